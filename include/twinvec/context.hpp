@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "detail/config.hpp"
+#include "options.hpp"
+
+namespace twinvec {
+
+namespace detail {
+struct context_state;
+}
+
+/// The grid of a kernel launch.
+struct launch_shape {
+  std::int64_t blocks = 0;
+  int threads = 0;
+};
+
+/// Where and how operations run: a back end, a device, a stream, a workspace and the options.
+/// One thread uses a context at a time; separate contexts run side by side.
+class TWINVEC_API context {
+ public:
+  /// Takes `default_impl()`.
+  context();
+  /// Throws `unavailable` if `backend` cannot run here, and `invalid_argument` for a bad option.
+  explicit context(impl backend, const options& settings = {});
+  /// Queues work on the caller's stream.
+  context(impl backend, stream_handle stream);
+
+  context(context&&) noexcept;
+  context& operator=(context&&) noexcept;
+  context(const context&) = delete;
+  context& operator=(const context&) = delete;
+  ~context();
+
+  /// Waits for all queued work. Throws `overflow` if a queued integer reduction overflowed.
+  void synchronize();
+
+  [[nodiscard]] impl backend() const;
+  /// The CUDA device's number, or -1 on `cpu`.
+  [[nodiscard]] int device() const;
+  /// For example "NVIDIA H100 80GB HBM3" or "CPU, 16 threads, AVX2".
+  [[nodiscard]] std::string device_name() const;
+  /// The stream that work is queued on; null on `cpu`.
+  [[nodiscard]] stream_handle stream() const;
+
+  [[nodiscard]] twinvec::accuracy accuracy() const;
+  void set_accuracy(twinvec::accuracy mode);
+  [[nodiscard]] int threads_per_block() const;
+  /// See `options::threads_per_block`.
+  void set_threads_per_block(int threads);
+
+  /// The grid of `raw`'s latest element-wise kernel or first pass; zeros on other back ends.
+  [[nodiscard]] launch_shape last_launch() const;
+  /// How many results so far took the second, exact pass. Waits.
+  [[nodiscard]] std::uint64_t second_passes() const;
+  /// The device memory that the context holds: its workspace, and staging once used.
+  [[nodiscard]] std::size_t workspace_bytes() const;
+
+ private:
+  friend struct detail::context_state;
+  std::shared_ptr<detail::context_state> state_;
+};
+
+}  // namespace twinvec

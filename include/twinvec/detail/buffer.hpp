@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "../context.hpp"
+#include "operand.hpp"
+
+namespace twinvec {
+
+/// The kind of memory a vector of a GPU context owns. On `cpu` both mean host memory.
+enum class memory { device, managed };
+
+namespace detail {
+
+/// The untyped memory behind a `vector`.
+class TWINVEC_API buffer {
+ public:
+  buffer() = default;
+  /// Holds a copy of `values`, or zeros if there are none.
+  buffer(context& ctx, std::size_t size, std::size_t element_bytes, memory kind,
+         const any_view* values);
+  buffer(buffer&& other) noexcept;
+  buffer& operator=(buffer&& other) noexcept;
+  buffer(const buffer&) = delete;
+  buffer& operator=(const buffer&) = delete;
+  ~buffer();
+
+  [[nodiscard]] void* data() const { return pointer_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  void copy_to_host(void* target) const;
+  static void check_range(std::size_t first, std::size_t count, std::size_t size);
+
+ private:
+  void release() noexcept;
+
+  void* pointer_ = nullptr;
+  std::size_t bytes_ = 0;
+  int device_ = -1;
+  std::weak_ptr<context_state> owner_;
+};
+
+}  // namespace detail
+}  // namespace twinvec

@@ -1,0 +1,23 @@
+#pragma once
+
+/// Marks what a shared build of the library exports.
+#define TWINVEC_API __attribute__((visibility("default")))
+
+// TWINVEC_HOST_DEVICE marks arithmetic that every back end shares. TWINVEC_OUT_OF_LINE marks the
+// same where one copy should serve many kernels, which keeps builds short and hot loops small.
+#ifdef __CUDACC__
+#define TWINVEC_HOST_DEVICE __host__ __device__ __forceinline__
+#define TWINVEC_OUT_OF_LINE __host__ __device__ inline __attribute__((noinline))
+#else
+#define TWINVEC_HOST_DEVICE inline
+#define TWINVEC_OUT_OF_LINE inline
+#endif
+
+// An array indexed in a loop stays in a GPU's registers only if the loop is unrolled.
+#ifdef __CUDA_ARCH__
+#define TWINVEC_UNROLL _Pragma("unroll")
+#define TWINVEC_NO_UNROLL _Pragma("unroll 1")
+#else
+#define TWINVEC_UNROLL
+#define TWINVEC_NO_UNROLL
+#endif

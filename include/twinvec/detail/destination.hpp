@@ -1,0 +1,65 @@
+#pragma once
+
+#include "operand.hpp"
+
+namespace twinvec::detail {
+
+class peers;
+
+/// Where a reduction's result goes, and the other processes that hold parts of its input, if any.
+struct destination {
+  any_view view;
+  peers* group = nullptr;
+};
+
+/// Takes Result as a forwarding reference deduces it; the reduction gives an R.
+template <class R, class Result>
+destination result_in(std::remove_reference_t<Result>& result) {
+  if constexpr (std::is_same_v<std::remove_cvref_t<Result>, destination>) {
+    return result;
+  } else {
+    static_assert(is_in<R>(other) || code_of<element_t<Result>> == code_of<R>,
+                  "twinvec: result needs the element type that the waiting form returns");
+    return {output<Result>(result)};
+  }
+}
+
+/// As `result_in`, for indices: any 64-bit integer type will do.
+template <class Result>
+destination index_in(std::remove_reference_t<Result>& result) {
+  if constexpr (std::is_same_v<std::remove_cvref_t<Result>, destination>) {
+    return result;
+  } else {
+    static_assert(std::is_integral_v<element_t<Result>> && sizeof(element_t<Result>) == 8,
+                  "twinvec: an index needs a result of std::size_t or std::int64_t");
+    return {output<Result>(result)};
+  }
+}
+
+/// As `result_in`, for sums and dots of T, which may also be rounded to the wider type.
+template <class T, class Result>
+destination sum_in(std::remove_reference_t<Result>& result) {
+  using R = element_t<Result>;
+  return result_in<std::conditional_t<sums_to<T, R>, R, sum_t<T>>, Result>(result);
+}
+
+/// The waiting form of a reduction is the other form, given a variable for its result.
+template <class R, class Call>
+R wait_for(Call call, peers* group = nullptr) {
+  R value{};
+  call(destination{variable(value), group});
+  return value;
+}
+
+/// The type that `sum<R>` and `dot<R>` return.
+template <class R, class X>
+struct rounded_sum {
+  static_assert(std::is_void_v<R> || sums_to<element_t<X>, R>,
+                "twinvec: a sum rounds to its element type or to the wider floating-point type");
+  using type = std::conditional_t<std::is_void_v<R>, sum_t<element_t<X>>, R>;
+};
+
+template <class R, class X>
+using rounded_sum_t = typename rounded_sum<R, X>::type;
+
+}  // namespace twinvec::detail
