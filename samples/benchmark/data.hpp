@@ -1,0 +1,99 @@
+#pragma once
+// The test data. An element is a function of its index, so the device and the host each make their
+// own copy of a vector, with the same bits and no transfer.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#ifdef __CUDACC__
+#define BENCHMARK_HOST_DEVICE __host__ __device__
+#else
+#define BENCHMARK_HOST_DEVICE
+#endif
+
+namespace benchmark {
+
+/// All but `uniform` put their elements in pairs and shuffle them, so they need a length that is a
+/// power of two. Vectors of one length are shuffled alike.
+enum class pattern {
+  /// Uniform in [-1, 1].
+  uniform,
+  /// Pairs of x and -x, which leave `cancelling_sum`. Their exponents are spread evenly from the
+  /// subnormals to 32 below the greatest; that gap keeps the peers' partial sums finite.
+  cancelling,
+  /// Half the elements are uniform pairs of x and -x, and half lie in [0, `recipe::residue`].
+  ill_conditioned,
+  /// One weight in [0.5, 1] for both elements of a pair: the other operand of a dot product.
+  weights,
+};
+
+struct recipe {
+  pattern kind = pattern::uniform;
+  std::uint64_t seed = 0;
+  double residue = 0;
+};
+
+/// The sum of a `cancelling` vector, and its dot product with `weights`.
+inline constexpr double cancelling_sum = 0x1.8p-100;
+
+/// No element of a `cancelling` vector of T is larger.
+template <class T>
+inline constexpr double cancelling_limit = std::is_same_v<T, float> ? 0x1p96 : 0x1p992;
+
+/// The output function of SplitMix64.
+BENCHMARK_HOST_DEVICE inline std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
+  std::uint64_t bits = ((seed << 40) + index + 1) * 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31);
+}
+
+BENCHMARK_HOST_DEVICE inline double uniform(std::uint64_t seed, std::uint64_t index) {
+  return static_cast<double>(static_cast<std::int64_t>(random_bits(seed, index))) * 0x1p-63;
+}
+
+/// A permutation of 0 to n - 1: modulo a power of two, each step can be undone.
+BENCHMARK_HOST_DEVICE inline std::uint64_t shuffled(std::uint64_t index, std::uint64_t n) {
+  for (int shift = 15; shift > 0; shift -= 4) {
+    index = (index * 0x9e3779b97f4a7c15U + 12345) & (n - 1);
+    index ^= index >> shift;
+  }
+  return index;
+}
+
+/// A number of random sign, exponent and fraction, below `cancelling_limit<T>`.
+template <class T>
+BENCHMARK_HOST_DEVICE double widely_spread(std::uint64_t seed, std::uint64_t index) {
+  const std::uint64_t bits = random_bits(seed, 2 * index);
+  const std::uint64_t draw = random_bits(seed, 2 * index + 1);
+  if constexpr (std::is_same_v<T, float>) {
+    return __builtin_bit_cast(
+        float, static_cast<std::uint32_t>((bits & 0x807fffffU) | (draw % (255 - 32)) << 23));
+  } else {
+    return __builtin_bit_cast(double, (bits & 0x800fffffffffffffU) | (draw % (2047 - 32)) << 52);
+  }
+}
+
+/// Element `index` of `n`, for a real type T.
+template <class T>
+BENCHMARK_HOST_DEVICE T element(const recipe& data, std::uint64_t index, std::uint64_t n) {
+  if (data.kind == pattern::uniform) return static_cast<T>(uniform(data.seed, index));
+
+  const std::uint64_t place = shuffled(index, n);
+  const std::uint64_t pair = place / 2;
+  const double sign = place % 2 == 0 ? 1 : -1;
+  double value = 0;
+  if (data.kind == pattern::weights) {
+    value = pair == 0 ? 1 : 0.75 + uniform(data.seed, pair) / 4;
+  } else if (data.kind == pattern::cancelling) {
+    value = pair == 0 ? cancelling_sum / 2 : sign * widely_spread<T>(data.seed, pair);
+  } else if (place < n / 2) {
+    value = sign * uniform(data.seed, pair);
+  } else {
+    value = data.residue * (uniform(data.seed, place) + 1) / 2;
+  }
+  return static_cast<T>(value);
+}
+
+}  // namespace benchmark

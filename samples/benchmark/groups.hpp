@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+
+#include "report/report.hpp"
+#include "rig.hpp"
+
+namespace benchmark {
+
+/// Trials that --only selects together and that share a table.
+struct group {
+  const char* name;
+  unit shown;
+  const char* summary;
+};
+
+/// All but the last need a GPU.
+inline constexpr std::array groups{
+    group{"bandwidth", unit::gigabytes_a_second, "every operation and type, 1 GiB a vector"},
+    group{"sweep", unit::gigabytes_a_second, "the basic operations, from 2^8 elements to 1 GiB"},
+    group{"latency", unit::microseconds, "sum and dot of 2^8 to 2^20, result on the host"},
+    group{"hard", unit::gigabytes_a_second, "data that needs the second pass, and accumulate"},
+    group{"rows", unit::gigabytes_a_second, "sums of the rows and columns of 1 GiB of floats"},
+    group{"fused", unit::gigabytes_a_second, "eight dots of 256 MiB a vector, and axpy_dot"},
+    group{"host", unit::gigabytes_a_second, "a dot product of 8 GiB in pinned and ordinary memory"},
+    group{"accuracy", unit::ulps, "error against condition number"},
+    group{"cpu", unit::gigabytes_a_second, "the cpu back end, 512 MiB a vector"},
+};
+
+void time_cpu(host_rig& host);
+
+/// Runs a GPU group, given its name.
+using gpu_groups = std::function<void(const std::string& name)>;
+
+/// Sets up the GPU for the groups. Only in builds with CUDA.
+gpu_groups open_gpu(host_rig& host);
+
+}  // namespace benchmark

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "../support/progress_line.hpp"
+#include "checks.hpp"
+#include "settings.hpp"
+
+namespace benchmark {
+
+using action = std::function<void()>;
+
+/// One way to do the work of a trial. The names of twinvec's start with "tv::".
+struct contender {
+  std::string name;
+  action call;
+  /// Runs after the timing, so that it also sees any harm done by repeated calls.
+  std::function<verdict()> check;
+};
+
+/// The work that the contenders of one trial share.
+struct workload {
+  std::string operation;
+  std::string type = {};
+  std::size_t n = 0;
+  std::size_t bytes = 0;  ///< The least that one call must read and write.
+  std::optional<double> condition = std::nullopt;
+};
+
+/// How a trial is timed.
+struct schedule {
+  /// Gives the seconds that one of `calls` calls in a row takes.
+  std::function<double(const action& call, int calls)> clock;
+  int rounds = 0;
+  int calls = 0;
+  bool warm_up = true;
+};
+
+/// A `schedule::clock` for calls that wait.
+double host_clock(const action& call, int calls);
+
+struct record {
+  std::string group;
+  workload work;
+  std::string contender;
+  std::optional<double> seconds = std::nullopt;  ///< The median of the rounds.
+  verdict outcome = {};
+
+  [[nodiscard]] bool failed() const { return !outcome.failure.empty(); }
+  [[nodiscard]] bool is_twinvec() const { return contender.starts_with("tv::"); }
+};
+
+/// All that a run finds.
+struct findings {
+  std::vector<record> records;
+  /// Hardware and versions, as pairs of a name and a value.
+  std::vector<std::pair<std::string, std::string>> platform;
+  /// What was skipped or cut down, and why.
+  std::vector<std::string> notes;
+  /// The most that any GPU context held after its work on device operands.
+  std::optional<std::size_t> workspace_bytes;
+};
+
+/// Times and checks contenders, and keeps the records. A failure becomes a record too.
+class harness {
+ public:
+  explicit harness(settings chosen) : chosen_{std::move(chosen)} {}
+
+  [[nodiscard]] const settings& chosen() const { return chosen_; }
+  [[nodiscard]] findings& found() { return found_; }
+
+  /// Files what `trials` records under `name`.
+  void run_group(const std::string& name, const action& trials);
+
+  /// Times the contenders in turn, round after round, so that drift hits all alike.
+  void run_trial(const workload& work, const schedule& plan, const std::vector<contender>& field);
+
+  /// Calls `trials.operator()<T>()` for each of the types that --type admits.
+  template <class... T, class Trials>
+  void for_types(Trials trials) {
+    (attempt_type(type_name<T>, [&] { trials.template operator()<T>(); }), ...);
+  }
+
+ private:
+  void attempt_type(const std::string& type, const action& trials);
+  void attempt_set_up(const std::string& type, const action& trials);
+
+  settings chosen_;
+  findings found_;
+  std::string group_;
+  sample::progress_line progress_;
+};
+
+}  // namespace benchmark

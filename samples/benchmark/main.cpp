@@ -1,0 +1,132 @@
+// Times twinvec beside its peers, checks every result, and scores the speed targets.
+
+#include <algorithm>
+#include <exception>
+#include <fstream>
+#include <iostream>
+#include <stdexcept>
+
+#include <twinvec/version.hpp>
+
+#include "flags.hpp"
+#include "groups.hpp"
+
+namespace benchmark {
+namespace {
+
+constexpr const char* method = R"(Method:
+  Data is uniform in [-1, 1] unless the group is about other data. After a warm-up the contenders
+  take turns for several rounds, and the median counts. GB/s is the least that a call must read
+  and write, over its time; for fused calls the peer is credited with the same bytes.
+
+  On the GPU all share one stream. CUDA events enclose a few calls in a row, queued behind an
+  untimed one, which hides the launch for all alike. Results stay on the device: cuBLAS is in device
+  pointer mode and CUB has its scratch memory. thrust::reduce and inner_product always wait; their
+  allocator costs nothing. The latency, cg, host and cpu groups use the host's clock around calls
+  that wait. cuBLAS has no sum, so asum stands in for latency; OpenBLAS has no add, so copy and axpy
+  do. OpenBLAS gets as many threads as twinvec, though not all its routines use them.
+
+  twinvec's exact results must have the bits that the cpu back end gives for the same data, or that
+  the data was built to give. Others must lie within a bound on rounding errors, and their distance
+  from the correctly rounded result is shown in ulps. Element-wise results are checked in 16
+  windows, with guard values at both ends. A failed check makes the exit status 1; a missed target
+  does not.)";
+
+std::string help_footer() {
+  std::string text = "Groups:\n";
+  for (const group& entry : groups) {
+    std::string name = entry.name;
+    name.resize(11, ' ');
+    text += "  " + name + entry.summary + "\n";
+  }
+  return text + "\n" + method;
+}
+
+std::string cpu_model() {
+  std::ifstream info{"/proc/cpuinfo"};
+  for (std::string line; std::getline(info, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "unknown";
+}
+
+bool needs_gpu(const group& entry) { return entry.name != std::string_view{"cpu"}; }
+
+/// The groups to run. Throws if the flags ask for a GPU and there is none.
+std::vector<group> choose_groups(harness& runner) {
+  const settings& chosen = runner.chosen();
+  const bool gpu_backend = chosen.backends.admits("raw") || chosen.backends.admits("thrust");
+  std::vector<group> selected;
+  std::ranges::copy_if(groups, std::back_inserter(selected), [&](const group& entry) {
+    return chosen.groups.admits(entry.name) &&
+           (needs_gpu(entry) ? gpu_backend : chosen.backends.admits("cpu"));
+  });
+  if (std::ranges::any_of(selected, needs_gpu) && !tv::available(tv::impl::raw)) {
+    if (!chosen.groups.names.empty() || !chosen.backends.names.empty()) {
+      throw std::runtime_error{"no CUDA GPU can be used here, so only --only=cpu can run"};
+    }
+    std::erase_if(selected, needs_gpu);
+    runner.found().notes.emplace_back("no CUDA GPU can be used here, so only the cpu group ran");
+  }
+  return selected;
+}
+
+void run_groups(harness& runner) {
+  const std::vector<group> selected = choose_groups(runner);
+  host_rig host{runner};
+  runner.found().platform = {{"twinvec", tv::version},
+                             {"compiler", __VERSION__},
+                             {"cpu", cpu_model()},
+                             {"cpu_back_end", host.reference().device_name()}};
+  gpu_groups on_gpu;
+#ifdef TWINVEC_BENCHMARK_CUDA
+  if (std::ranges::any_of(selected, needs_gpu)) on_gpu = open_gpu(host);
+#endif
+  for (const group& entry : selected) {
+    runner.run_group(entry.name, [&] { needs_gpu(entry) ? on_gpu(entry.name) : time_cpu(host); });
+    print_group(runner.found().records, entry.name, entry.shown);
+  }
+}
+
+int run(const settings& chosen) {
+  // Opened now, so that a bad path does not cost a whole run.
+  if (!chosen.json_path.empty() && !std::ofstream{chosen.json_path, std::ios::app}) {
+    throw std::runtime_error{"cannot write " + chosen.json_path};
+  }
+  harness runner{chosen};
+  findings& found = runner.found();
+  if (chosen.longest) {
+    found.notes.push_back("--n cut vectors to " + length_text(*chosen.longest) +
+                          " elements; the targets are set for their full length");
+  }
+  run_groups(runner);
+  if (found.records.empty()) throw std::runtime_error{"no trial matches all of these flags"};
+
+  const std::vector<score> scores = score_targets(found.records);
+  print_summary(found, scores);
+  if (!chosen.json_path.empty()) write_json(chosen.json_path, found, scores, method);
+  return std::ranges::any_of(found.records, &record::failed) ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace benchmark
+
+int main(int argc, char** argv) {
+  using namespace benchmark;
+  try {
+    std::vector<std::string> names(groups.size());
+    std::ranges::transform(groups, names.begin(), &group::name);
+    const std::optional<settings> chosen = parse_flags(argc, argv, names, help_footer());
+    return chosen ? run(*chosen) : 0;
+  } catch (const std::invalid_argument& error) {
+    std::cerr << "benchmark: " << error.what() << "; see --help\n";
+    return 2;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "benchmark: the vectors do not fit in memory; try a smaller --n\n";
+    return 1;
+  } catch (const std::exception& error) {
+    std::cerr << "benchmark: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,89 @@
+#pragma once
+// Contenders for reductions, each with its check.
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "rig.hpp"
+
+namespace benchmark {
+
+/// A reduction as twinvec spells it. The same function gives the answer, from the mirror.
+template <class T, class R = T>
+using reduction = void (*)(tv::context&, const operands<T>&, tv::view<R> result);
+
+/// Bytes of this value make a NaN or an impossible index, so a result never written is caught.
+inline constexpr int poison = 0xff;
+
+inline claim claim_of(const tv::context& ctx) {
+  return ctx.accuracy() == tv::accuracy::exact ? claim::exact : claim::inexact;
+}
+
+/// What the cpu back end makes of the mirror's data. See `answer_of` for `largest_term`.
+template <class T, class R>
+answer answer_for(rig& bench, reduction<T, R> reduce, std::size_t n, double largest_term,
+                  std::size_t results = 1) {
+  std::vector<R> values(results);
+  reduce(bench.reference(), bench.mirror().vectors<T>(n), {values.data(), results});
+  return answer_of(values, n, largest_term);
+}
+
+/// A call that leaves its results in `rig::results`.
+template <class R>
+contender queued(rig& bench, std::string name, const answer& expected,
+                 const std::function<void(R*)>& reduce, claim promised = claim::inexact) {
+  const action call = [reduce, results = bench.results<R>()] { reduce(results); };
+  return {std::move(name), call, [&bench, call, expected, promised] {
+            const std::size_t count = expected.parts.size() / parts_of<R>::count;
+            bench.set_bytes(bench.results<R>(), poison, count * sizeof(R));
+            call();
+            return judge(expected, parts_in(bench.read(bench.results<R>(), count)), promised);
+          }};
+}
+
+/// A call that returns its result. The check is of the last one timed.
+template <class R>
+contender waiting(std::string name, const answer& expected, const std::function<R()>& reduce,
+                  claim promised = claim::inexact) {
+  const auto last = std::make_shared<std::vector<R>>();
+  return {std::move(name), [reduce, last] { last->assign(1, reduce()); },
+          [expected, last, promised] { return judge(expected, parts_in(*last), promised); }};
+}
+
+/// Makes the check of a `queued` contender also find out whether `ctx` took the second pass.
+inline contender counting_passes(tv::context& ctx, contender entry) {
+  entry.check = [&ctx, check = std::move(entry.check)] {
+    const auto before = ctx.second_passes();
+    verdict outcome = check();
+    outcome.second_pass = ctx.second_passes() != before;
+    return outcome;
+  };
+  return entry;
+}
+
+/// `reduce` on each of the rig's contexts, with the results left in the rig's memory.
+template <class T, class R>
+std::vector<contender> twinvec_reductions(rig& bench, modes wanted, reduction<T, R> reduce,
+                                          std::size_t n, const answer& expected) {
+  const std::size_t count = expected.parts.size() / parts_of<R>::count;
+  std::vector<contender> field;
+  for (tv::context* ctx : bench.contexts(wanted)) {
+    const auto call = [=, v = bench.vectors<T>(n)](R* out) { reduce(*ctx, v, {out, count}); };
+    field.push_back(
+        counting_passes(*ctx, queued<R>(bench, name_of(*ctx), expected, call, claim_of(*ctx))));
+  }
+  return field;
+}
+
+/// Runs a trial of `field` and `peers`, whose calls each move `passes` vectors of n elements.
+template <class T>
+void run_trial(rig& bench, std::string operation, std::size_t n, std::size_t passes,
+               std::vector<contender> field, const std::vector<contender>& peers = {}) {
+  field.insert(field.end(), peers.begin(), peers.end());
+  const workload work{std::move(operation), type_name<T>, n, passes * n * sizeof(T)};
+  bench.runner().run_trial(work, bench.schedule_for(work.bytes), field);
+}
+
+}  // namespace benchmark

@@ -1,0 +1,68 @@
+#include <fstream>
+#include <stdexcept>
+
+#include <nlohmann/json.hpp>
+
+#include "report.hpp"
+
+namespace benchmark {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+json json_of(const record& entry) {
+  json object;
+  object["group"] = entry.group;
+  object["operation"] = entry.work.operation;
+  object["type"] = entry.work.type;
+  object["n"] = entry.work.n;
+  object["bytes"] = entry.work.bytes;
+  if (entry.work.condition) object["condition"] = *entry.work.condition;
+  object["contender"] = entry.contender;
+  if (entry.seconds) object["seconds"] = *entry.seconds;
+  if (entry.outcome.ulps) object["ulps"] = *entry.outcome.ulps;  // null if too many for a double
+  if (entry.outcome.second_pass) object["second_pass"] = true;
+  object["passed"] = !entry.failed();
+  if (entry.failed()) object["failure"] = entry.outcome.failure;
+  return object;
+}
+
+json json_of(const score& entry) {
+  json object;
+  object["target"] = entry.target;
+  object["operation"] = entry.operation;
+  object["type"] = entry.type;
+  object["least"] = entry.least;
+  if (!entry.failed) object["ratio"] = entry.ratio;
+  object["peer"] = entry.peer;
+  if (!entry.worst_case.empty()) object["worst_case"] = entry.worst_case;
+  object["met"] = entry.met();
+  return object;
+}
+
+template <class Entry>
+json json_of(const std::vector<Entry>& entries) {
+  json list = json::array();
+  for (const Entry& entry : entries) list.push_back(json_of(entry));
+  return list;
+}
+
+}  // namespace
+
+void write_json(const std::string& path, const findings& found, const std::vector<score>& scores,
+                const std::string& method) {
+  json document;
+  for (const auto& [name, value] : found.platform) document["platform"][name] = value;
+  document["method"] = method;
+  document["notes"] = found.notes;
+  if (found.workspace_bytes) document["workspace_bytes"] = *found.workspace_bytes;
+  document["targets"] = json_of(scores);
+  document["results"] = json_of(found.records);
+
+  std::ofstream file{path};
+  file << document.dump(1, ' ', false, json::error_handler_t::replace) << '\n';
+  file.close();
+  if (!file) throw std::runtime_error{"cannot write " + path};
+}
+
+}  // namespace benchmark

@@ -1,0 +1,90 @@
+#include "targets.hpp"
+
+namespace benchmark {
+
+std::vector<target> speed_targets() {
+  const std::string raw = "tv::raw";
+  const std::string thrust = "tv::thrust";
+  const filter reals{{"f32", "f64"}};
+  const filter f32{{"f32"}};
+  const filter f64{{"f64"}};
+  const filter maps{{"add", "scale", "axpy"}};
+  const filter sums{{"sum", "dot"}};
+  const filter level_1{{"scale", "real scale", "axpy", "copy", "swap", "rot", "rotm", "dot", "dotc",
+                        "asum", "nrm2", "iamax"}};
+  const filter accumulations{
+      {"accumulate x, easy", "accumulate x*y, easy", "accumulate x, hard", "accumulate x*y, hard"}};
+  const filter any;
+  const filter cublas{{"cuBLAS"}};
+  const filter cub{{"CUB"}};
+  const filter thrust_and_cub{{"Thrust", "CUB"}};
+
+  const std::string fastest = "the fastest peer";
+  const auto latency = [&](const std::string& contender) {
+    return target{.group = "latency",
+                  .contender = contender,
+                  .least = 1.8,
+                  .versus = "the faster of cuBLAS and Thrust, up to 2^16",
+                  .longest = std::size_t{1} << 16};
+  };
+  const auto twins = [&](const char* group, const filter& operations = {}) {
+    return target{.group = group,
+                  .contender = thrust,
+                  .least = 0.85,
+                  .versus = raw,
+                  .operations = operations,
+                  .peers = {{raw}},
+                  .pooled = true};
+  };
+
+  return {
+      {"bandwidth", raw, 0.98, fastest, maps, any, reals},
+      {"bandwidth", raw + " fast", 0.98, fastest, sums, any, reals},
+      {"bandwidth", raw, 0.98, fastest, sums, any, reals},
+      {"bandwidth", thrust, 0.97, "the direct call", maps, {{"Thrust"}}, reals},
+      {"bandwidth", thrust + " fast", 0.97, "the direct call", sums, thrust_and_cub, reals},
+      {"bandwidth", thrust, 0.95, fastest, sums, any, reals},
+      {"bandwidth", raw, 0.98, "cuBLAS", level_1, cublas},
+      {"bandwidth", raw, 1.1, "cuBLAS", {{"scale", "axpy", "asum", "iamax"}}, cublas, f32},
+      {"bandwidth", raw, 1.1, "cuBLAS", {{"nrm2"}}, cublas, f64},
+      {"bandwidth", raw, 1.3, "cuBLAS", {{"nrm2"}}, cublas, f32},
+      {"bandwidth", raw, 0.85, "a float sum of as many bytes", sums, cub, {{"f16", "bf16"}}},
+      {.group = "bandwidth",
+       .contender = raw,
+       .least = 0.8,
+       .versus = "its own sum",
+       .operations = {{"variance"}},
+       .peers = {{raw}},
+       .peer_operation = "sum"},
+      twins("bandwidth"),
+
+      latency(raw + " fast"),
+      latency(raw),
+
+      {"hard", raw, 0.45, fastest, sums},
+      {"hard", thrust, 0.10, fastest, sums},
+      {"hard", raw, 0.9, fastest, accumulations},
+
+      {"rows", raw, 2, "DeviceSegmentedReduce", {{"rows of 32"}}, cub},
+      {"rows", raw, 0.9, "DeviceSegmentedReduce", {{"rows of 1024", "rows of 1048576"}}, cub},
+      twins("rows", {{"rows of 32", "rows of 1024", "rows of 1048576"}}),
+
+      {"fused", raw, 1.6, "eight cuBLAS dots", {{"8 dots"}}},
+      twins("fused"),
+
+      {"cg", raw, 2, "the loop on cuBLAS", {{"10^4 unknowns"}}},
+      {"cg", raw, 1.1, "the loop on cuBLAS", {{"10^7 unknowns"}}},
+      twins("cg"),
+
+      {"host", raw, 0.9, "a plain copy", {{"pinned"}}},
+      {"host", thrust, 0.9, "a plain copy", {{"pinned"}}},
+      {"host", raw, 2, "a copy, then cuBLAS", {{"ordinary"}}},
+      {"host", thrust, 2, "a copy, then cuBLAS", {{"ordinary"}}},
+
+      {"cpu", "tv::cpu", 0.9, "OpenBLAS", maps},
+      {"cpu", "tv::cpu fast", 0.9, "OpenBLAS", sums},
+      {"cpu", "tv::cpu", 0.7, "OpenBLAS", {{"dot"}}},
+  };
+}
+
+}  // namespace benchmark

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "../settings.hpp"
+
+namespace benchmark {
+
+/// A claim of the form "`contender` is at least `least` times as fast as the fastest of `peers`".
+struct target {
+  std::string group;
+  std::string contender;
+  double least = 0;
+  /// The peers in words, and the conditions.
+  std::string versus;
+  filter operations = {};
+  /// By default, all that are not twinvec.
+  filter peers = {};
+  filter types = {};
+  std::size_t longest = std::numeric_limits<std::size_t>::max();
+  /// Set where the yardstick is another operation.
+  std::string peer_operation = {};
+  /// Whether only the worst of the operations is scored.
+  bool pooled = false;
+};
+
+/// twinvec's speed targets, which are set for an H100.
+std::vector<target> speed_targets();
+
+}  // namespace benchmark

@@ -1,0 +1,70 @@
+#include "rig.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+namespace benchmark {
+
+std::string name_of(const tv::context& ctx) {
+  return std::string{"tv::"} + tv::to_string(ctx.backend()) +
+         (ctx.accuracy() == tv::accuracy::fast ? " fast" : "");
+}
+
+rig::rig(harness& runner, allocation (*allocate)(std::size_t bytes))
+    : runner_{&runner},
+      pitch_{runner.chosen().length<std::complex<double>>() * sizeof(std::complex<double>) +
+             2 * margin},
+      memory_{allocate(3 * pitch_ + 2 * margin)} {}
+
+std::vector<tv::context*> rig::contexts(modes wanted) {
+  std::vector<tv::context*> admitted;
+  for (tv::context& ctx : contexts_) {
+    if (wanted == modes::exact
+            ? ctx.accuracy() == tv::accuracy::exact
+            : runner_->chosen().accuracies.admits(tv::to_string(ctx.accuracy()))) {
+      admitted.push_back(&ctx);
+    }
+  }
+  return admitted;
+}
+
+void rig::add_contexts(tv::impl backend, tv::options settings) {
+  if (!runner_->chosen().backends.admits(tv::to_string(backend))) return;
+  for (const tv::accuracy mode : {tv::accuracy::exact, tv::accuracy::fast}) {
+    settings.accuracy = mode;
+    contexts_.emplace_back(backend, settings);
+  }
+}
+
+allocation allocate_on_host(std::size_t bytes) {
+  const std::size_t pages = (bytes + rig::margin - 1) / rig::margin;
+  void* memory = std::aligned_alloc(rig::margin, pages * rig::margin);
+  if (memory == nullptr) throw std::bad_alloc{};
+  return {static_cast<std::byte*>(memory), [](void* pointer) { std::free(pointer); }};
+}
+
+host_rig::host_rig(harness& runner) : rig{runner, allocate_on_host} { add_contexts(tv::impl::cpu); }
+
+void host_rig::copy(void* target, const void* source, std::size_t bytes) {
+  std::memcpy(target, source, bytes);
+}
+
+void host_rig::set_bytes(void* target, int value, std::size_t bytes) {
+  std::memset(target, value, bytes);
+}
+
+void host_rig::fill_parts(part_pointer first, std::size_t count, const recipe& data) {
+  std::visit(
+      [&]<class T>(T* parts) {
+#pragma omp parallel for schedule(static) firstprivate(data, count)
+        for (std::size_t i = 0; i < count; ++i) parts[i] = element<T>(data, i, count);
+      },
+      first);
+}
+
+schedule host_rig::schedule_for(std::size_t bytes) {
+  return {.clock = host_clock, .rounds = 7, .calls = bytes < 16 * mebibyte ? 20 : 1};
+}
+
+}  // namespace benchmark
