@@ -24,6 +24,7 @@ inline constexpr std::array groups{
     group{"hard", unit::gigabytes_a_second, "data that needs the second pass, and accumulate"},
     group{"rows", unit::gigabytes_a_second, "sums of the rows and columns of 1 GiB of floats"},
     group{"fused", unit::gigabytes_a_second, "eight dots of 256 MiB a vector, and axpy_dot"},
+    group{"cg", unit::microseconds, "an iteration of conjugate gradients on a Poisson problem"},
     group{"host", unit::gigabytes_a_second, "a dot product of 8 GiB in pinned and ordinary memory"},
     group{"accuracy", unit::ulps, "error against condition number"},
     group{"cpu", unit::gigabytes_a_second, "the cpu back end, 512 MiB a vector"},

@@ -62,6 +62,7 @@ void harness::run_trial(const workload& work, const schedule& plan,
       tally& mine = tallies[i];
       if (mine.samples.size() >= least_rounds && mine.spent > patience_seconds) continue;
       attempt(mine.outcome, [&] {
+        if (field[i].prepare) field[i].prepare();
         mine.samples.push_back(plan.clock(field[i].call, plan.calls));
         mine.spent += mine.samples.back() * plan.calls;
       });

@@ -21,6 +21,8 @@ struct contender {
   action call;
   /// Runs after the timing, so that it also sees any harm done by repeated calls.
   std::function<verdict()> check;
+  /// If there is one, it runs untimed before each round.
+  action prepare = {};
 };
 
 /// The work that the contenders of one trial share.
@@ -84,6 +86,16 @@ class harness {
   template <class... T, class Trials>
   void for_types(Trials trials) {
     (attempt_type(type_name<T>, [&] { trials.template operator()<T>(); }), ...);
+  }
+
+  /// As `for_types`, for trials so slow that one type has to do.
+  template <class Trials>
+  void for_double_else_float(Trials trials) {
+    if (chosen_.types.admits(type_name<double>)) {
+      for_types<double>(trials);
+    } else {
+      for_types<float>(trials);
+    }
   }
 
  private:

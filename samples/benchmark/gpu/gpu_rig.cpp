@@ -96,6 +96,12 @@ gpu_rig::~gpu_rig() { drop_contexts(); }
 
 cccl_queue gpu_rig::queue() const { return {stream(), scratch_.get(), scratch_bytes}; }
 
+std::vector<tv::context> gpu_rig::new_contexts() {
+  std::vector<tv::context> made;
+  for (const tv::context* ctx : contexts(modes::exact)) made.emplace_back(ctx->backend(), stream());
+  return made;
+}
+
 void gpu_rig::record_workspace() {
   std::optional<std::size_t>& most = runner().found().workspace_bytes;
   for (const modes wanted : {modes::exact, modes::exact_and_fast}) {

@@ -38,6 +38,10 @@ class gpu_rig final : public rig {
     return cublas<T>{device_pointer_blas_.get()};
   }
 
+  /// An exact context for each back end, for trials with host operands: their staging must not
+  /// count as the workspace of the rig's own.
+  std::vector<tv::context> new_contexts();
+
   /// Adds the largest workspace among the contexts to the findings.
   void record_workspace();
 

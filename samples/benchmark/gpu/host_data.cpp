@@ -42,11 +42,7 @@ void time_streaming(gpu_rig& gpu, std::size_t n) {
   const tv::view<const T> y{host + n, n};
   const answer expected = answer_of<T>({tv::dot(gpu.reference(), x, y)}, n, 1);
 
-  // Contexts of their own, so that staging does not count as the workspace of the rig's.
-  std::vector<tv::context> contexts;
-  for (const tv::context* ctx : gpu.contexts(modes::exact)) {
-    contexts.emplace_back(ctx->backend(), gpu.stream());
-  }
+  std::vector<tv::context> contexts = gpu.new_contexts();
   const auto run = [&](const char* operation, const contender& peer) {
     std::vector<contender> field;
     field.reserve(contexts.size() + 1);
@@ -84,13 +80,8 @@ void time_streaming(gpu_rig& gpu, std::size_t n) {
 void time_host_data(gpu_rig& gpu) {
   harness& runner = gpu.runner();
   const std::size_t bytes = affordable_bytes(gpu);
-  const auto trials = [&]<class T>() { time_streaming<T>(gpu, runner.chosen().length<T>(bytes)); };
-  // The bus is the limit whatever the type, and this is the slowest group: one type is enough.
-  if (runner.chosen().types.admits(type_name<double>)) {
-    runner.for_types<double>(trials);
-  } else {
-    runner.for_types<float>(trials);
-  }
+  runner.for_double_else_float(
+      [&]<class T>() { time_streaming<T>(gpu, runner.chosen().length<T>(bytes)); });
 }
 
 }  // namespace benchmark
