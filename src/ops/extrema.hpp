@@ -1,0 +1,113 @@
+#pragma once
+// Every extremum is the greatest of some unsigned keys, with the first index among equals.
+
+#include <twinvec/detail/ops/goal.hpp>
+#include <twinvec/detail/ops/operands.hpp>
+
+#include "ops/numbers.hpp"
+
+namespace twinvec::detail {
+
+template <class T>
+using key_for = std::conditional_t<sizeof(real_of<T>) == 4, std::uint32_t, std::uint64_t>;
+
+template <class Key>
+inline constexpr Key top_bit = Key{1} << (8 * sizeof(Key) - 1);
+
+/// Keys rise with the value, and put -0 below +0.
+template <class Key>
+TWINVEC_HOST_DEVICE Key key_of_float(Key bits) {
+  return bits ^ ((bits & top_bit<Key>) != 0 ? ~Key{0} : top_bit<Key>);
+}
+
+template <class Key>
+struct best {
+  static constexpr bool has_second_pass = false;
+
+  std::int64_t index;
+  Key key;
+
+  /// If no key beats this one, all are 0, and the first index is indeed 0.
+  TWINVEC_HOST_DEVICE static best identity() { return {0, 0}; }
+
+  /// Indices must come in rising order.
+  TWINVEC_HOST_DEVICE void consider(Key candidate, std::int64_t at) {
+    if (candidate > key) *this = {at, candidate};
+  }
+
+  TWINVEC_HOST_DEVICE void merge(const best& other) {
+    if (other.key > key || (other.key == key && other.index < index)) *this = other;
+  }
+
+  /// For the total of a piece that starts at element `first`.
+  void count_from(std::int64_t first) { index += first; }
+
+  [[nodiscard]] TWINVEC_HOST_DEVICE unsigned finish(const goal& aim) const {
+    const Key rising = aim.what == formula::least ? ~key : key;
+    if (aim.what == formula::index) {
+      aim.result<std::int64_t>(0) = index;
+    } else if ((aim.type & integers) != 0) {
+      aim.result<Key>(0) = rising ^ top_bit<Key>;
+    } else {
+      aim.result<Key>(0) = (rising & top_bit<Key>) != 0 ? rising ^ top_bit<Key> : ~rising;
+    }
+    return 0;
+  }
+};
+
+enum class ranking { greatest, least, greatest_magnitude };
+
+/// The ranking is data, so one kernel a type serves min, max, argmin, argmax and iamax.
+template <class T>
+struct extremum_fold {
+  using key = key_for<T>;
+  using inputs = types<T>;
+  using outputs = types<>;
+  using accumulator = best<key>;
+
+  key keep;  ///< The bits of a value that count.
+  key flip;
+
+  explicit extremum_fold(ranking by)
+      : keep{by == ranking::greatest_magnitude ? ~top_bit<key> : ~key{0}},
+        flip{by == ranking::least ? ~key{0} : key{0}} {}
+
+  TWINVEC_HOST_DEVICE void operator()(accumulator& total, std::int64_t i, T x) const {
+    total.consider(rank(x), i);
+  }
+
+ private:
+  [[nodiscard]] TWINVEC_HOST_DEVICE key rank(T x) const {
+    if constexpr (std::is_integral_v<T>) {
+      const auto bits = static_cast<key>(x);
+      if (keep != ~key{0}) return x < 0 ? 0 - bits : bits;
+      return bits ^ top_bit<key> ^ flip;
+    } else {
+      real_of<T> value{};
+      if constexpr (parts_of<T> == 2) {
+        value = std::fabs(x.re) + std::fabs(x.im);
+      } else {
+        value = widen(x);
+      }
+      // Every NaN gets the top key, which reads back as a NaN.
+      return value != value ? ~key{0} : key_of_float<key>(bits_of(value) & keep) ^ flip;
+    }
+  }
+};
+
+/// Ranks 1 each segment whose offsets fall or leave [0, limit], and 0 the others.
+template <class Offset>
+struct bad_segment_fold {
+  using inputs = types<Offset, Offset>;
+  using outputs = types<>;
+  using accumulator = best<std::uint32_t>;
+  std::int64_t limit;
+
+  TWINVEC_HOST_DEVICE void operator()(accumulator& total, std::int64_t i, Offset begin,
+                                      Offset end) const {
+    const std::uint32_t rank = begin < 0 || end < begin || end > limit ? 1 : 0;
+    total.consider(rank ^ top_bit<std::uint32_t>, i);  // The key of that integer.
+  }
+};
+
+}  // namespace twinvec::detail
