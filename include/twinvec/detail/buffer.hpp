@@ -13,6 +13,14 @@ enum class memory { device, managed };
 
 namespace detail {
 
+struct releaser {
+  void (*release)(void*) = nullptr;
+  void operator()(void* resource) const { release(resource); }
+};
+
+/// Memory of any kind, a stream or an event.
+using owned = std::unique_ptr<void, releaser>;
+
 /// The untyped memory behind a `vector`.
 class TWINVEC_API buffer {
  public:
@@ -20,21 +28,14 @@ class TWINVEC_API buffer {
   /// Holds a copy of `values`, or zeros if there are none.
   buffer(context& ctx, std::size_t size, std::size_t element_bytes, memory kind,
          const any_view* values);
-  buffer(buffer&& other) noexcept;
-  buffer& operator=(buffer&& other) noexcept;
-  buffer(const buffer&) = delete;
-  buffer& operator=(const buffer&) = delete;
-  ~buffer();
 
-  [[nodiscard]] void* data() const { return pointer_; }
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] void* data() const { return memory_.get(); }
+  [[nodiscard]] std::size_t bytes() const { return memory_ ? bytes_ : 0; }
   void copy_to_host(void* target) const;
   static void check_range(std::size_t first, std::size_t count, std::size_t size);
 
  private:
-  void release() noexcept;
-
-  void* pointer_ = nullptr;
+  owned memory_;
   std::size_t bytes_ = 0;
   int device_ = -1;
   std::weak_ptr<context_state> owner_;

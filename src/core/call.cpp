@@ -1,0 +1,154 @@
+#include "core/call.hpp"
+
+#include <algorithm>
+
+#include <twinvec/error.hpp>
+
+#include "core/driver_lookup.hpp"
+#include "core/overlap.hpp"
+
+namespace twinvec::detail {
+
+namespace {
+
+/// Below this, kernels read pinned memory where it is, which beats setting up copies.
+constexpr std::size_t least_staged_pinned_bytes = std::size_t{1} << 20;
+
+/// More bytes than any address space has, and few enough for signed arithmetic on them.
+constexpr uint128 most_bytes = uint128{1} << 60;
+
+}  // namespace
+
+std::string elements_text(std::size_t count) {
+  return std::to_string(count) + (count == 1 ? " element" : " elements");
+}
+
+call::call(context& ctx, const char* function)
+    : range_{function},
+      state_{*context_state::of(ctx)},
+      device_{state_.device},
+      function_{function} {}
+
+void call::refuse(const std::string& why) const {
+  throw invalid_argument{std::string{"twinvec::"} + function_ + ": " + why};
+}
+
+argument call::examine(argument x) {
+  any_view& view = x.view;
+  if (view.size <= 1) view.stride = 1;
+  x.for_kernels = view.pointer;
+  x.where = state_.on_gpu() && !view.on_host ? place::device : place::host;
+  if (view.size == 0) return x;
+
+  if (view.pointer == nullptr)
+    refuse(x.label() + " is a null pointer with " + elements_text(view.size));
+  const auto reach =
+      static_cast<uint128>(greater<int128>(greater<int128>(view.stride, -int128{view.stride}), 1));
+  if (reach * view.size > most_bytes / view.element_bytes) {
+    refuse(x.label() + " has size " + std::to_string(static_cast<std::ptrdiff_t>(view.size)) +
+           " and stride " + std::to_string(view.stride) + ", which no memory can hold");
+  }
+  const std::size_t alignment =
+      (view.type & complexes) != 0 ? view.element_bytes / 2 : view.element_bytes;
+  if (view.type != other && reinterpret_cast<std::uintptr_t>(view.pointer) % alignment != 0) {
+    refuse(x.label() + " is not aligned to " + std::to_string(alignment) +
+           " bytes, as its element type needs");
+  }
+
+  if (!state_.on_gpu()) {
+    if (!view.on_host && cuda_memory_at(view.pointer) == cuda_memory::device) {
+      refuse(x.label() + " is in device memory, which cpu cannot use; use a raw or thrust context");
+    }
+    return x;
+  }
+  if (!view.on_host) {
+    const gpu::location found = gpu::locate(view.pointer);
+    if (found.device >= 0 && found.device != state_.device) {
+      refuse(x.label() + " is on device " + std::to_string(found.device) +
+             " but ctx is on device " + std::to_string(state_.device));
+    }
+    x.where = found.where;
+    x.for_kernels = found.pointer;
+  }
+  touches_pinned_ = touches_pinned_ || x.where == place::pinned;
+  x.staged =
+      x.where == place::host ||
+      (x.where == place::pinned && view.size * view.element_bytes >= least_staged_pinned_bytes &&
+       !state_.is_capturing());
+  return x;
+}
+
+void call::bind(std::span<const argument> inputs, std::span<const argument> outputs) {
+  count_ = 0;
+  inputs_ = inputs.size();
+  const auto take = [&](const argument& given) {
+    const argument* known =
+        std::find_if(arguments_, arguments_ + count_,
+                     [&](const argument& earlier) { return are_same(earlier.view, given.view); });
+    argument x = known != arguments_ + count_ ? *known : examine(given);
+    x.name = given.name;
+    x.number = given.number;
+    if (count_ > 0 && x.view.size != arguments_[0].view.size) {
+      refuse(arguments_[0].label() + " has " + elements_text(arguments_[0].view.size) + " but " +
+             x.label() + " has " + std::to_string(x.view.size));
+    }
+    if (count_ >= inputs_) check_against_earlier(x);
+    arguments_[count_++] = x;
+  };
+  std::ranges::for_each(inputs, take);
+  std::ranges::for_each(outputs, take);
+}
+
+void call::check_against_earlier(const argument& output) const {
+  if (output.view.stride == 0) refuse(output.label() + " is written, so its stride must not be 0");
+  for (std::size_t k = 0; k < count_; ++k) {
+    const argument& earlier = arguments_[k];
+    if (k < inputs_ && are_same(earlier.view, output.view)) continue;
+    if (!overlap(earlier.view, output.view)) continue;
+    refuse(output.label() + " overlaps " + earlier.label() +
+           (k < inputs_ ? " in part; they must be the same elements, or share none"
+                        : ", and both are written"));
+  }
+}
+
+argument call::parameter(const argument& given, std::size_t size) {
+  if (given.view.size != size) {
+    refuse(given.label() + " has " + elements_text(given.view.size) + " but needs " +
+           std::to_string(size));
+  }
+  const argument x = examine(given);
+  for (const argument& output : arguments().subspan(inputs_)) {
+    if (overlap(output.view, x.view))
+      refuse(x.label() + " lies in " + output.label() + ", which is written");
+  }
+  return x;
+}
+
+argument call::result(const any_view& view, std::size_t size) {
+  const argument x = parameter({"result", view}, size);
+  if (x.view.stride == 0) refuse("result is written, so its stride must not be 0");
+  for (const argument& input : arguments().first(inputs_)) {
+    if (overlap(input.view, x.view)) refuse("result overlaps " + input.label());
+  }
+  return x;
+}
+
+bool call::is_staged() const { return std::ranges::any_of(arguments(), &argument::staged); }
+
+void call::for_each_chunk(chunk_work work) {
+  if (is_staged()) {
+    state_.refuse_capture(function_);
+    return state_.stage.stream_through(state_.motor.stream, arguments(), inputs_, work);
+  }
+  operands data{};
+  data.size = size();
+  for (std::size_t k = 0; k < count_; ++k)
+    data.at[k] = {arguments_[k].for_kernels, arguments_[k].view.stride};
+  work(data, 0);
+}
+
+void call::finish() const {
+  if (touches_pinned_ && !state_.is_capturing()) state_.synchronize();
+}
+
+}  // namespace twinvec::detail

@@ -1,0 +1,133 @@
+#include "core/context_state.hpp"
+
+#include <chrono>
+#include <cstring>
+#include <string>
+
+#include <twinvec/error.hpp>
+
+namespace twinvec::detail {
+
+namespace {
+
+struct workspace {
+  alignas(256) std::byte scratch[engine::scratch_bytes];
+  struct {
+    control status;
+    fixed_point totals[engine::total_copies * engine::totals_per_copy];
+  } cleared;
+};
+
+static_assert(sizeof(workspace) < std::size_t{4} << 20);
+
+}  // namespace
+
+context_state::context_state(impl which, const options& settings)
+    : backend{which},
+      accuracy{settings.accuracy},
+      stage{settings.staging_bytes, settings.cpu_threads} {
+  motor.cpu_threads = settings.cpu_threads;
+  if (on_gpu()) {
+    open_gpu(settings);
+    return;
+  }
+  host_memory_ = allocate_host(sizeof(signals));
+  signals_ = static_cast<signals*>(host_memory_.get());
+  status = &host_status_;
+}
+
+void context_state::open_gpu(const options& settings) {
+  if (const std::string cause = gpu::why_unavailable(settings.device); !cause.empty()) {
+    throw unavailable{std::string{"twinvec: --impl="} + to_string(backend) +
+                      " needs a CUDA GPU, and " + cause + "; use --impl=cpu"};
+  }
+  if (const int count = gpu::device_count(); settings.device >= count) {
+    throw invalid_argument{"twinvec::context: device is " + std::to_string(settings.device) +
+                           " but the last one is " + std::to_string(count - 1)};
+  }
+  device = settings.device >= 0 ? settings.device : gpu::current_device();
+  const gpu::device_scope scope{device};
+  if (!settings.stream) stream_ = gpu::make_stream(true);
+  motor.stream = settings.stream.value_or(static_cast<stream_handle>(stream_.get()));
+  refuse_capture("context");
+
+  const gpu::properties limits = gpu::describe(device);
+  motor.multiprocessors = limits.multiprocessors;
+  motor.threads_per_multiprocessor = limits.threads_per_multiprocessor;
+  motor.shared_bytes_per_block = limits.shared_bytes_per_block;
+
+  host_memory_ = gpu::allocate_pinned(sizeof(signals));
+  signals_ = new (host_memory_.get()) signals{};
+  workspace_ = gpu::allocate(sizeof(workspace), memory::device);
+  auto* space = static_cast<workspace*>(workspace_.get());
+  motor.scratch = space->scratch;
+  motor.totals = space->cleared.totals;
+  status = &space->cleared.status;
+  gpu::queue_zero(&space->cleared, sizeof space->cleared, motor.stream);
+  gpu::wait(motor.stream);  // A graph captured from this context may replay on another stream.
+}
+
+const std::shared_ptr<context_state>& context_state::of(const context& ctx) {
+  if (!ctx.state_) throw invalid_argument{"twinvec: ctx was moved from"};
+  return ctx.state_;
+}
+
+void context_state::refuse_capture(const char* function) const {
+  if (!is_capturing()) return;
+  throw invalid_argument{std::string{"twinvec::"} + function +
+                         ": this call waits, which it cannot do while the stream is captured in a "
+                         "CUDA graph; keep operands and results in device memory"};
+}
+
+void context_state::synchronize() const {
+  if (on_gpu()) gpu::wait(motor.stream);
+  if (*overflowed() == 0) return;
+  *overflowed() = 0;
+  throw overflow{"twinvec: an integer result does not fit in 64 bits, and was not written"};
+}
+
+void context_state::copy(void* to, const void* from, std::size_t bytes) const {
+  if (on_gpu()) {
+    gpu::queue_copy(to, from, bytes, motor.stream);
+    gpu::wait(motor.stream);
+  } else {
+    std::memcpy(to, from, bytes);
+  }
+}
+
+mailbox context_state::expect_message() {
+  if (++message_number_ == 0) {  // Old words could now pass for new ones.
+    std::memset(signals_->mail, 0, sizeof signals_->mail);
+    message_number_ = 1;
+  }
+  return {signals_->mail, message_number_};
+}
+
+void context_state::receive(void* message, std::size_t bytes) const {
+  // Polling sees a result microseconds before cudaStreamSynchronize returns. Past a millisecond
+  // that no longer matters, and only CUDA can tell a slow kernel from a failed one.
+  using clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds patience{1};
+  constexpr unsigned polls_per_look = 1024;
+  const volatile std::uint64_t* mail = signals_->mail;
+  clock::time_point deadline{};
+  unsigned polls = 0;
+  for (std::size_t k = 0; k < bytes / sizeof(std::uint32_t); ++k) {
+    while (mail[k] >> 32 != message_number_) {
+      if (++polls % polls_per_look != 0) continue;
+      if (polls == polls_per_look) deadline = clock::now() + patience;
+      if (clock::now() < deadline) continue;
+      gpu::wait(motor.stream);
+      if (mail[k] >> 32 != message_number_)
+        throw device_error{"twinvec: a kernel ended without a result"};
+    }
+    const auto payload = static_cast<std::uint32_t>(mail[k]);
+    std::memcpy(static_cast<char*>(message) + k * sizeof payload, &payload, sizeof payload);
+  }
+}
+
+std::size_t context_state::device_bytes() const {
+  return on_gpu() ? sizeof(workspace) + stage.device_bytes() : 0;
+}
+
+}  // namespace twinvec::detail

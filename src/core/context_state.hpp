@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <twinvec/context.hpp>
+#include <twinvec/detail/engine.hpp>
+
+#include "core/gpu.hpp"
+#include "core/staging.hpp"
+
+namespace twinvec::detail {
+
+/// What a context owns.
+struct context_state {
+  context_state(impl which, const options& settings);
+
+  /// Throws `invalid_argument` for a context that was moved from.
+  static const std::shared_ptr<context_state>& of(const context& ctx);
+
+  [[nodiscard]] bool on_gpu() const { return backend != impl::cpu; }
+  [[nodiscard]] bool is_capturing() const { return on_gpu() && gpu::is_capturing(motor.stream); }
+
+  /// Throws `invalid_argument` during a capture, naming the function that would wait.
+  void refuse_capture(const char* function) const;
+
+  /// Waits for the stream, and reports an overflow in the work that was queued.
+  void synchronize() const;
+
+  /// A copy in stream order between any two kinds of memory. Waits.
+  void copy(void* to, const void* from, std::size_t bytes) const;
+
+  /// The mailbox for the next message, and the wait for that message.
+  mailbox expect_message();
+  void receive(void* message, std::size_t bytes) const;
+
+  [[nodiscard]] volatile unsigned* overflowed() const { return &signals_->overflowed; }
+  [[nodiscard]] std::size_t device_bytes() const;
+
+  impl backend;
+  twinvec::accuracy accuracy;
+  int device = -1;
+  engine motor;
+  control* status = nullptr;
+  /// Those that a waiting call asked for; `status` counts those that the back end chose.
+  std::uint64_t waited_second_passes = 0;
+  staging stage;
+
+ private:
+  /// Host memory that kernels write.
+  struct signals {
+    std::uint64_t mail[mailbox::word_count];
+    unsigned overflowed;
+  };
+
+  void open_gpu(const options& settings);
+
+  owned stream_;
+  owned workspace_;
+  owned host_memory_;
+  signals* signals_ = nullptr;
+  control host_status_{};
+  std::uint32_t message_number_ = 0;
+};
+
+}  // namespace twinvec::detail

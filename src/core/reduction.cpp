@@ -1,0 +1,165 @@
+#include "core/reduction.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <twinvec/error.hpp>
+
+namespace twinvec::detail {
+
+namespace {
+
+constexpr int most_results = 8;
+
+std::int64_t bytes_of_result(const goal& aim) { return aim.type == f32 || aim.type == i32 ? 4 : 8; }
+
+/// The results that second pass number `pass` gives.
+goal goal_of_pass(const reduction& job, goal aim, int pass) {
+  if (job.second_passes > 1) {
+    aim.first += pass * aim.stride_bytes;
+    aim.results = 1;
+  }
+  return aim;
+}
+
+unsigned gate_of_pass(const reduction& job, int pass) {
+  return job.second_passes > 1 ? 1U << pass : ~0U;
+}
+
+/// Both passes go on the stream, and the device decides whether the second does anything.
+void queue(call& on, const reduction& job) {
+  context_state& state = on.state();
+  on.for_each_chunk([&](const operands& data, std::int64_t) {
+    job.first(data, {job.aim, {}, state.status, state.overflowed()});
+    for (int pass = 0; pass < job.second_passes; ++pass) {
+      job.second(
+          data,
+          {goal_of_pass(job, job.aim, pass), {}, state.status, nullptr, gate_of_pass(job, pass)},
+          pass);
+    }
+  });
+}
+
+peers::share wait_for_first_pass(call& on, const reduction& job) {
+  context_state& state = on.state();
+  peers::share mine{on.size(), {}, {}};
+  on.for_each_chunk([&](const operands& data, std::int64_t first) {
+    job.first(data, {job.aim, state.expect_message(), state.status});
+    alignas(8) std::byte total[peers::share::most_bytes];
+    state.receive(first == 0 ? mine.total : total, job.kind.bytes);
+    if (first != 0) job.kind.merge(mine.total, total, first);
+  });
+  return mine;
+}
+
+/// Every process merges the same shares in the same order, so all agree on what is undecided.
+peers::share merge_with_peers(const call& on, const reduction& job, peers::share mine) {
+  const goal& aim = job.aim;
+  mine.signature[0] = static_cast<std::int64_t>(std::hash<std::string_view>{}(on.function()));
+  mine.signature[1] = aim.ddof;
+  mine.signature[2] = std::int64_t{on.arguments()[0].view.type} << 48 |
+                      std::int64_t{aim.type} << 32 | std::int64_t{aim.results} << 16 |
+                      static_cast<std::int64_t>(job.kind.bytes);
+  const std::span<const peers::share> shares = job.group->exchange(mine);
+  peers::share all = shares.front();
+  for (const peers::share& next : shares.subspan(1)) {
+    if (!std::ranges::equal(next.signature, all.signature)) {
+      on.refuse("the ranks differ in the call, its element type, ddof or accuracy");
+    }
+    job.kind.merge(all.total, next.total, all.count);
+    all.count += next.count;
+  }
+  return all;
+}
+
+void store(const call& on, const reduction& job, const goal& local) {
+  const auto bytes = static_cast<std::size_t>(local.stride_bytes);
+  for (int k = 0; k < local.results; ++k) {
+    char* to = static_cast<char*>(job.result.view.pointer) + k * job.aim.stride_bytes;
+    if (job.result.where == place::device) {
+      on.state().copy(to, &local.result<char>(k), bytes);
+    } else {
+      std::memcpy(to, &local.result<char>(k), bytes);
+    }
+  }
+}
+
+/// The host gets the totals, rounds them, and asks for a second pass only if it needs one.
+void wait(call& on, const reduction& job) {
+  on.state().refuse_capture(on.function());
+  peers::share total = wait_for_first_pass(on, job);
+  if (job.group != nullptr) total = merge_with_peers(on, job, total);
+
+  alignas(8) char results[most_results * 8];
+  goal aim = job.aim;
+  aim.count = total.count;
+  aim.first = results;
+  aim.stride_bytes = bytes_of_result(aim);
+  if (job.group != nullptr) check_count(on, aim);
+
+  const unsigned undecided = job.kind.finish(total.total, aim);
+  if (undecided != 0 && job.second_passes == 0) {
+    throw overflow{std::string{"twinvec::"} + on.function() +
+                   ": the result does not fit in 64 bits"};
+  }
+  for (int pass = 0; pass < job.second_passes; ++pass) {
+    if ((undecided & gate_of_pass(job, pass)) == 0) continue;
+    std::array<fixed_point, engine::totals_per_copy> storage{};
+    const std::span totals = std::span{storage}.first(static_cast<std::size_t>(job.totals));
+    add_second_pass(
+        on, [&](const operands& data, const delivery& to) { job.second(data, to, pass); }, totals);
+    if (job.group != nullptr) job.group->add(totals);
+    finish_exact(goal_of_pass(job, aim, pass), totals.data());
+    ++on.state().waited_second_passes;
+  }
+  store(on, job, aim);
+}
+
+}  // namespace
+
+goal goal_for(formula what, const argument& result, std::int64_t ddof) {
+  const any_view& view = result.view;
+  const auto bytes = static_cast<std::int64_t>(view.element_bytes);
+  auto* first = static_cast<char*>(result.for_kernels);
+  if ((view.type & complexes) != 0)
+    return {what, view.type == c32 ? f32 : f64, 2, 0, ddof, first, bytes / 2};
+  return {what, what == formula::index ? i64 : view.type, 1, 0, ddof, first, view.stride * bytes};
+}
+
+reduction plan(call& on, formula what, const destination& to, std::int64_t ddof) {
+  const argument result = on.result(to.view, 1);
+  return {goal_for(what, result, ddof), result, to.group};
+}
+
+void check_count(const call& on, const goal& aim, const char* what) {
+  if (aim.what == formula::sum || aim.what == formula::root) return;
+  if (aim.count == 0) on.refuse(std::string{what} + " is empty");
+  if (aim.ddof < 0 || aim.ddof >= aim.count) {
+    on.refuse("ddof is " + std::to_string(aim.ddof) + " but " + what + " has " +
+              elements_text(static_cast<std::size_t>(aim.count)) + "; use 0 to " +
+              std::to_string(aim.count - 1));
+  }
+}
+
+void add_second_pass(call& on, first_pass pass, std::span<fixed_point> totals) {
+  context_state& state = on.state();
+  on.for_each_chunk([&](const operands& data, std::int64_t) {
+    pass(data, {{}, state.expect_message(), state.status});
+    fixed_point received[engine::totals_per_copy];
+    state.receive(received, totals.size_bytes());
+    for (std::size_t k = 0; k < totals.size(); ++k) add_total(totals[k], received[k]);
+  });
+}
+
+void run(call& on, reduction job) {
+  job.aim.count = on.size();
+  if (job.group == nullptr) check_count(on, job.aim);
+  if (job.group != nullptr || job.result.where == place::host || on.is_staged()) {
+    wait(on, job);
+  } else {
+    queue(on, job);
+  }
+  on.finish();
+}
+
+}  // namespace twinvec::detail

@@ -1,0 +1,128 @@
+#pragma once
+// The course of every reduction, written once for all back ends: the first pass, the second if
+// that leaves a result open, and the waiting.
+
+#include <cstring>
+
+#include <twinvec/detail/destination.hpp>
+#include <twinvec/detail/peers.hpp>
+
+#include "core/dispatch.hpp"
+
+namespace twinvec::detail {
+
+/// An accumulator type as the host needs it, to merge and finish totals that it holds as bytes.
+struct accumulator_kind {
+  std::size_t bytes;
+  /// `other` is the total of the elements from number `first` on.
+  void (*merge)(void* total, const void* other, std::int64_t first);
+  unsigned (*finish)(const void* total, const goal& aim);
+
+  template <class Accumulator>
+  static accumulator_kind of() {
+    static_assert(sizeof(Accumulator) <= peers::share::most_bytes);
+    return {sizeof(Accumulator),
+            [](void* total, const void* other, [[maybe_unused]] std::int64_t first) {
+              auto left = from_bytes<Accumulator>(total);
+              auto right = from_bytes<Accumulator>(other);
+              if constexpr (requires { right.count_from(first); }) right.count_from(first);
+              left.merge(right);
+              std::memcpy(total, &left, sizeof left);
+            },
+            [](const void* total, const goal& aim) {
+              return from_bytes<Accumulator>(total).finish(aim);
+            }};
+  }
+
+ private:
+  template <class Accumulator>
+  static Accumulator from_bytes(const void* bytes) {
+    Accumulator value;
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+  }
+};
+
+/// Queues a pass over some operands. `result` matters only where each has a second pass of its own.
+using first_pass = function_ref<void(const operands&, const delivery&)>;
+using second_pass = function_ref<void(const operands&, const delivery&, int result)>;
+
+struct reduction {
+  /// Its `count` and `first` are filled in on the way.
+  goal aim;
+  argument result;
+  peers* group = nullptr;
+  accumulator_kind kind{};
+  first_pass first{};
+  second_pass second{};
+  /// 0 if the first pass is final, 1 for all results together, or one for each.
+  int second_passes = 0;
+  /// The sums that one second pass adds up.
+  int totals = 1;
+};
+
+/// The goal of giving `what` as each element of `result`.
+goal goal_for(formula what, const argument& result, std::int64_t ddof = 0);
+
+/// Checks the destination of one value, for the operands that `on` has bound.
+reduction plan(call& on, formula what, const destination& to, std::int64_t ddof = 0);
+
+/// Refuses a count, of elements in `what`, that the goal has no answer for.
+void check_count(const call& on, const goal& aim, const char* what = "x");
+
+void run(call& on, reduction job);
+
+/// Waits for a second pass over all chunks, and adds what it gives to `totals`.
+void add_second_pass(call& on, first_pass pass, std::span<fixed_point> totals);
+
+/// Runs `job` with `fold` as its first pass.
+template <class Fold>
+void run_fold(call& on, reduction job, const Fold& fold) {
+  const auto first = [&](const operands& data, const delivery& to) {
+    dispatch(on.state(), reduce_job<Fold>{fold, data, to});
+  };
+  job.kind = accumulator_kind::of<typename Fold::accumulator>();
+  job.first = first;
+  if (!Fold::accumulator::has_second_pass) job.second_passes = 0;
+  run(on, job);
+}
+
+/// Runs `job` with the first pass over `terms` that suits its accuracy and result type.
+template <class Terms>
+void run_first_pass(call& on, const reduction& job, const Terms& terms) {
+  if constexpr (is_among<reduce_job<fast_fold<Terms>>, reduce_jobs>) {
+    if (on.state().accuracy == accuracy::fast && job.aim.type == code_of<typename Terms::real>) {
+      return run_fold(on, job, fast_fold<Terms>{terms});
+    }
+  }
+  if constexpr (!is_among<reduce_job<exact_fold<Terms>>, reduce_jobs>) {
+    run_fold(on, job, wide_fold<Terms>{terms});
+  } else if constexpr (is_among<reduce_job<wide_fold<Terms>>, reduce_jobs>) {
+    job.aim.type == f64 ? run_fold(on, job, wide_fold<Terms>{terms})
+                        : run_fold(on, job, exact_fold<Terms>{terms});
+  } else {
+    run_fold(on, job, exact_fold<Terms>{terms});
+  }
+}
+
+/// Gives `job` a second pass over `terms`, and calls then(job).
+template <class Terms, class Then>
+void with_second_pass(call& on, reduction job, const Terms& terms, Then then) {
+  const auto second = [&]([[maybe_unused]] const operands& data,
+                          [[maybe_unused]] const delivery& to, int) {
+    if constexpr (is_among<exact_job<Terms>, exact_jobs>)
+      dispatch(on.state(), exact_job<Terms>{terms, data, to});
+  };
+  job.second = second;
+  job.second_passes = 1;
+  job.totals = Terms::count;
+  then(job);
+}
+
+/// The whole of a reduction that adds up `terms`.
+template <class Terms>
+void run_terms(call& on, const reduction& job, const Terms& terms) {
+  with_second_pass(on, job, terms, [&](const reduction& both) { run_first_pass(on, both, terms); });
+}
+
+}  // namespace twinvec::detail

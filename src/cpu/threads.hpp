@@ -1,0 +1,41 @@
+#pragma once
+// Threads, and the choice of instructions at run time.
+
+#include <cstdint>
+
+#include "core/function_ref.hpp"
+
+namespace twinvec::detail::cpu {
+
+/// The threads worth waking for `elements` elements, at most `limit` (0: OpenMP's number).
+int threads_for(std::int64_t elements, int limit);
+
+/// Cuts [0, count) into `threads` pieces and calls work(piece, begin, end) for each, side by side,
+/// in the default floating-point mode, which the calling thread must have set.
+void in_parallel(int threads, std::int64_t count,
+                 function_ref<void(int, std::int64_t, std::int64_t)> work);
+
+#ifdef __x86_64__
+inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
+
+template <class F>
+__attribute__((target("avx2,fma"), flatten)) auto with_avx2(const F& f) {
+  return f();
+}
+
+/// Runs f, compiled once for any x86-64 and once for AVX2 with FMA. Memory limits both long before
+/// wider registers would help.
+template <class F>
+auto with_simd(const F& f) {
+  return has_avx2() ? with_avx2(f) : f();
+}
+#else
+inline bool has_avx2() { return false; }
+
+template <class F>
+auto with_simd(const F& f) {
+  return f();
+}
+#endif
+
+}  // namespace twinvec::detail::cpu
