@@ -1,0 +1,123 @@
+#pragma once
+// The second pass. Each thread owns limbs in shared memory, laid out [limb][thread], so adding a
+// term needs no atomic and meets no bank conflict, wherever its exponent points.
+
+#include "../ops/limbs.hpp"
+#include "merge.cuh"
+#include "sweep.cuh"
+
+namespace twinvec::detail::raw {
+
+/// Prefetching needs more than the 64 registers that 1024 threads would leave each.
+inline constexpr int most_exact_threads = 640;
+
+struct limb_sum {
+  std::int64_t value;
+  __device__ __forceinline__ void merge(const limb_sum& other) { value += other.value; }
+};
+
+__device__ __forceinline__ void atomic_add(std::int64_t& target, std::int64_t amount) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(&target),
+            static_cast<unsigned long long>(amount));
+}
+
+/// Adds the block's share of sum number `wanted` to `total`. The block is whole warps.
+template <class Terms>
+__device__ __forceinline__ void add_exactly(const Terms& terms, int wanted, const operands& data,
+                                            worker me, fixed_point& total) {
+  using window = window_for<Terms>;
+  const int threads = static_cast<int>(blockDim.x);
+  const int lane = static_cast<int>(threadIdx.x) % warp_size;
+  limbs<window> own{dynamic_shared() + threadIdx.x, threads};
+  const one_of_sums<limbs<window>> sums{own, Terms::count == 1 ? 0 : wanted};
+  sweep<Terms, true>(
+      data, access<Terms>::find_packs(data), me,
+      [&](std::int64_t, auto... x) { terms(sums, x...); },
+      [&](int elements) { own.make_room(elements * Terms::most_per_element); });
+  own.carry();  // Now 2^11 threads' limbs can be added without overflow.
+
+  unsigned flags = own.flags();
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    flags |= __shfl_down_sync(whole_warp, flags, distance);
+  }
+  if (lane == 0) atomicOr(reinterpret_cast<unsigned long long*>(&total.flags), 0ULL + flags);
+  __syncthreads();
+
+  // A warp to a limb.
+  TWINVEC_NO_UNROLL
+  for (int k = static_cast<int>(threadIdx.x) / warp_size; k < window::count;
+       k += threads / warp_size) {
+    const int row = k * threads;
+    limb_sum sum{0};
+    for (int thread = lane; thread < threads; thread += warp_size)
+      sum.value += dynamic_shared()[row + thread];
+    merge_lanes(sum, whole_warp, lane, warp_size);
+    if (lane != 0) continue;
+    spread_limb<window>(k, sum.value, [&](int digit, std::int64_t amount) {
+      atomic_add(total.digits[digit], amount);
+    });
+  }
+  __syncthreads();
+}
+
+inline constexpr int words_per_total = sizeof(fixed_point) / sizeof(std::int64_t);
+
+template <class Terms>
+__global__ void __launch_bounds__(most_exact_threads)
+    exact_kernel(exact_job<Terms> job, fixed_point* totals) {
+  if (!job.to.is_needed()) return;
+  TWINVEC_NO_UNROLL
+  for (int k = 0; k < Terms::count; ++k) {
+    add_exactly(job.terms, k, job.data, {grid_thread(), grid_threads()}, totals[k]);
+  }
+  if (!is_last_block(*job.to.status)) return;
+
+  // Rounding is serial, so it works in shared memory. The workspace is left zero for the next call.
+  auto* words = reinterpret_cast<std::int64_t*>(totals);
+  for (unsigned k = threadIdx.x; k < Terms::count * words_per_total; k += blockDim.x) {
+    dynamic_shared()[k] = words[k];
+    words[k] = 0;
+  }
+  __syncthreads();
+  job.to.deliver_exact(reinterpret_cast<fixed_point*>(dynamic_shared()), Terms::count,
+                       static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x));
+}
+
+/// The block for an exact kernel: no more warps than `elements` can use, or than have room for
+/// their limbs beside the kernel's own shared variables.
+template <class Terms>
+struct exact_block {
+  int threads;
+  std::size_t shared_bytes;
+
+  template <class Kernel>
+  exact_block(const engine& on, Kernel kernel, std::int64_t elements) {
+    constexpr int bytes_per_thread = window_for<Terms>::count * sizeof(std::int64_t);
+    constexpr int static_bytes = 4096;
+    constexpr int default_limit = 48 * 1024;
+    const int room = on.shared_bytes_per_block - static_bytes;
+    const std::int64_t wanted = divide_rounding_up(elements + 1, warp_size * per_thread);
+    const int warps = lesser(room / bytes_per_thread, most_exact_threads) / warp_size;
+    threads = static_cast<int>(lesser<std::int64_t>(wanted, warps)) * warp_size;
+    shared_bytes = static_cast<std::size_t>(threads) * bytes_per_thread;
+    if (shared_bytes > default_limit - static_bytes) {
+      check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room),
+                 "reserving shared memory");
+    }
+  }
+
+  /// Fewer elements a thread would not pay for clearing and merging its limbs.
+  static constexpr std::int64_t per_thread = 64;
+};
+
+template <class Terms>
+void run(engine& on, const exact_job<Terms>& job) {
+  const exact_block<Terms> block{on, exact_kernel<Terms>,
+                                 divide_rounding_up(job.data.size, on.multiprocessors)};
+  const std::int64_t wanted =
+      divide_rounding_up(job.data.size + 1, block.threads * block.per_thread);
+  const launch_shape shape{lesser<std::int64_t>(wanted, on.multiprocessors), block.threads};
+  launch(on, exact_kernel<Terms>, shape, block.shared_bytes, job, on.totals);
+}
+
+}  // namespace twinvec::detail::raw

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "merge.cuh"
+#include "sweep.cuh"
+
+namespace twinvec::detail::raw {
+
+/// Blocks of 1024 threads leave each 64 registers, too few for a fold over many inputs.
+template <class Fold>
+inline constexpr int thread_limit = access<Fold>::inputs <= 3 ? most_threads : 256;
+
+/// A whole reduction in one launch: each block folds its share, and the last merges them all.
+template <class Fold>
+__global__ void __launch_bounds__(thread_limit<Fold>)
+    reduce_kernel(reduce_job<Fold> job, split parts, typename Fold::accumulator* block_totals) {
+  auto total = fold_share(job.fold, job.data, parts, {grid_thread(), grid_threads()});
+  merge_block(total);
+  if (gridDim.x > 1) {
+    if (threadIdx.x == 0) block_totals[blockIdx.x] = total;
+    if (!is_last_block(*job.to.status)) return;
+    total = Fold::accumulator::identity();
+    TWINVEC_NO_UNROLL
+    for (unsigned k = threadIdx.x; k < gridDim.x; k += blockDim.x) total.merge(block_totals[k]);
+    merge_block(total);
+  }
+  if (threadIdx.x == 0) job.to.deliver(total);
+}
+
+inline constexpr int reduce_threads = 512;
+
+/// The grid is one wave, so no multiprocessor idles while others run a last block.
+inline constexpr int reduce_blocks_per_multiprocessor = 2;
+
+/// For a block size of the user's. The largest accumulators then fill half of the scratch memory.
+inline constexpr std::int64_t most_reduce_blocks = 8192;
+
+template <class Fold>
+void run(engine& on, const reduce_job<Fold>& job) {
+  using accumulator = typename Fold::accumulator;
+  static_assert(most_reduce_blocks * sizeof(accumulator) <= engine::scratch_bytes);
+  split parts{job.data.size, 0};
+  std::int64_t threads = lesser(on.threads_per_block, thread_limit<Fold>);
+  std::int64_t blocks = 0;
+  if (on.threads_per_block != 0) {
+    blocks = lesser(divide_rounding_up(job.data.size, threads), most_reduce_blocks);
+  } else {
+    parts = access<Fold>::find_packs(job.data);
+    const std::int64_t items =
+        greater<std::int64_t>(parts.packs > 0 ? parts.packs : job.data.size, 1);
+    const std::int64_t tiles = divide_rounding_up(items, depth<Fold>);
+    threads = lesser<std::int64_t>(divide_rounding_up(tiles, warp_size) * warp_size,
+                                   lesser(reduce_threads, thread_limit<Fold>));
+    blocks = lesser(divide_rounding_up(tiles, threads),
+                    std::int64_t{reduce_blocks_per_multiprocessor} * on.multiprocessors);
+  }
+  on.last_launch = {greater<std::int64_t>(blocks, 1), static_cast<int>(threads)};
+  launch(on, reduce_kernel<Fold>, on.last_launch, 0, job, parts,
+         static_cast<accumulator*>(on.scratch));
+}
+
+}  // namespace twinvec::detail::raw

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <twinvec/detail/raw/exact.cuh>
+
+#include "ops/rows.hpp"
+
+namespace twinvec::detail::raw {
+
+inline constexpr int rows_threads = 256;
+
+/// Each row is cut into `shares` interleaved shares, and `lanes` lanes of a warp fold each.
+struct row_plan {
+  int lanes;  ///< A power of two.
+  std::int64_t shares;
+  bool columns;
+};
+
+template <class Fold>
+__global__ void __launch_bounds__(rows_threads)
+    rows_kernel(rows_job<Fold> job, row_plan plan, typename Fold::accumulator* share_totals) {
+  const int lane = static_cast<int>(threadIdx.x) & (plan.lanes - 1);
+  const std::int64_t tasks = job.rows.count * plan.shares;
+  const std::int64_t task = grid_thread() >> (__ffs(plan.lanes) - 1);
+  std::int64_t row = task;
+  std::int64_t share = 0;
+  if (plan.shares > 1) {  // Neighbouring tasks read neighbouring memory.
+    row = plan.columns ? task % job.rows.count : task / plan.shares;
+    share = plan.columns ? task / job.rows.count : task % plan.shares;
+  }
+
+  // Lanes past the last task fold nothing, but stay for the shuffles.
+  operands data = job.rows.template row<Fold>(task < tasks ? row : 0);
+  if (task >= tasks) data.size = 0;
+  auto total = fold_share(job.fold, data, access<Fold>::find_packs(data),
+                          {share * plan.lanes + lane, plan.shares * plan.lanes});
+  merge_lanes(total, whole_warp, lane, plan.lanes);
+  if (lane != 0 || task >= tasks) return;
+  if (plan.shares == 1) {
+    job.to.deliver(total, row, data.size);
+  } else {
+    share_totals[row * plan.shares + share] = total;
+  }
+}
+
+/// A block to a row.
+template <class Fold>
+__global__ void __launch_bounds__(rows_threads)
+    merge_shares_kernel(rows_job<Fold> job, std::int64_t shares,
+                        const typename Fold::accumulator* share_totals) {
+  const std::int64_t row = blockIdx.x;
+  auto total = Fold::accumulator::identity();
+  TWINVEC_NO_UNROLL
+  for (std::int64_t k = threadIdx.x; k < shares; k += blockDim.x)
+    total.merge(share_totals[row * shares + k]);
+  merge_block(total);
+  if (threadIdx.x == 0) job.to.deliver(total, row, job.rows.template row<Fold>(row).size);
+}
+
+/// Gives a row lanes until each has one tile, then shares until the GPU is full many times over.
+template <class Fold>
+row_plan plan_rows(const engine& on, const row_set& rows) {
+  constexpr std::int64_t waves = 8;
+  constexpr std::int64_t least_tiles_per_share = 8;
+  constexpr std::int64_t most_tasks = engine::scratch_bytes / sizeof(typename Fold::accumulator);
+  const int width = rows.first.at[0].stride == 1 ? access<Fold>::width : 1;
+  const std::int64_t tiles = divide_rounding_up(rows.typical_size(), depth<Fold> * width);
+  row_plan plan{1, 1, rows.are_columns()};
+  while (!plan.columns && plan.lanes < lesser<std::int64_t>(tiles, warp_size)) plan.lanes *= 2;
+  const std::int64_t resident = std::int64_t{on.multiprocessors} * on.threads_per_multiprocessor;
+  const std::int64_t tasks = lesser(waves * resident / plan.lanes, most_tasks);
+  plan.shares = greater<std::int64_t>(
+      lesser(tasks / rows.count, tiles / (plan.lanes * least_tiles_per_share)), 1);
+  return plan;
+}
+
+template <class Fold>
+void run(engine& on, const rows_job<Fold>& job) {
+  auto* share_totals = static_cast<typename Fold::accumulator*>(on.scratch);
+  const row_plan plan = plan_rows<Fold>(on, job.rows);
+  on.last_launch = {divide_rounding_up(job.rows.count * plan.shares * plan.lanes, rows_threads),
+                    rows_threads};
+  launch(on, rows_kernel<Fold>, on.last_launch, 0, job, plan, share_totals);
+  if (plan.shares == 1) return;
+  const launch_shape merging{job.rows.count, plan.shares > rows_threads ? rows_threads : warp_size};
+  launch(on, merge_shares_kernel<Fold>, merging, 0, job, plan.shares, share_totals);
+}
+
+/// A block looks at a row a thread, then settles each marked one with all its threads.
+template <class Terms>
+__global__ void __launch_bounds__(most_exact_threads) exact_rows_kernel(exact_rows_job<Terms> job) {
+  __shared__ fixed_point totals[Terms::count];
+  __shared__ bool marked[most_exact_threads];
+  if (job.to.status->undecided == 0) return;
+  auto* words = reinterpret_cast<std::int64_t*>(totals);
+  const auto row_of = [](std::int64_t first, std::int64_t thread) {
+    return first + thread * gridDim.x;
+  };
+
+  for (std::int64_t first = blockIdx.x; first < job.rows.count; first += grid_threads()) {
+    const std::int64_t mine = row_of(first, threadIdx.x);
+    marked[threadIdx.x] = mine < job.rows.count && job.to.is_undecided(mine);
+    __syncthreads();
+    for (unsigned thread = 0; thread < blockDim.x; ++thread) {
+      if (!marked[thread]) continue;
+      const std::int64_t row = row_of(first, thread);
+      const operands data = job.rows.template row<Terms>(row);
+      for (unsigned k = threadIdx.x; k < Terms::count * words_per_total; k += blockDim.x)
+        words[k] = 0;
+      __syncthreads();
+      TWINVEC_NO_UNROLL
+      for (int k = 0; k < Terms::count; ++k)
+        add_exactly(job.terms, k, data, {threadIdx.x, blockDim.x}, totals[k]);
+      if (threadIdx.x == 0) {
+        finish_exact(job.to.of(row, data.size), totals);
+        atomicAdd(&job.to.status->second_passes, 1ULL);
+      }
+      __syncthreads();
+    }
+    __syncthreads();
+  }
+}
+
+template <class Terms>
+void run(engine& on, const exact_rows_job<Terms>& job) {
+  const exact_block<Terms> block{on, exact_rows_kernel<Terms>, job.rows.typical_size()};
+  const std::int64_t resident =
+      std::int64_t{on.multiprocessors} * (most_exact_threads / block.threads);
+  launch(on, exact_rows_kernel<Terms>, {lesser(job.rows.count, resident), block.threads},
+         block.shared_bytes, job);
+}
+
+}  // namespace twinvec::detail::raw
