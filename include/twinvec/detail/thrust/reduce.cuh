@@ -1,0 +1,98 @@
+#pragma once
+
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/transform_output_iterator.h>
+#include <cub/device/device_reduce.cuh>
+
+#include "policy.cuh"
+
+namespace twinvec::detail::on_thrust {
+
+namespace cub = CUB_NS_QUALIFIER;
+
+/// CUB's reduction operator: the accumulator is its value type.
+struct merged {
+  template <class Accumulator>
+  __host__ __device__ Accumulator operator()(Accumulator left, const Accumulator& right) const {
+    left.merge(right);
+    return left;
+  }
+};
+
+/// Turns an item's number into its accumulator. An item is several packs, so that CUB's merges
+/// are rare and its loads wide; the elements outside whole groups of items follow, one an item.
+template <class Fold>
+struct fold_item {
+  using accumulator = typename Fold::accumulator;
+  /// Items in a group interleave their packs, which makes the loads of a warp contiguous.
+  static constexpr std::int64_t group = 32;
+  static constexpr int depth = access<Fold>::inputs == 1 ? 8 : access<Fold>::inputs <= 3 ? 4 : 1;
+  static constexpr std::int64_t width = access<Fold>::width;
+
+  Fold fold;
+  operands data;
+  std::int64_t head;
+  std::int64_t packed_items;
+
+  fold_item(const Fold& what, const operands& over) : fold{what}, data{over} {
+    const split parts = access<Fold>::find_packs(data);
+    head = parts.head;
+    packed_items = parts.packs / (group * depth) * group;
+  }
+
+  [[nodiscard]] std::int64_t items() const {
+    return data.size - packed_items * (depth * width - 1);
+  }
+
+  /// CUB's unrolled tiles would otherwise hold dozens of copies of this.
+  __host__ __device__ __attribute__((noinline)) accumulator operator()(std::int64_t item) const {
+    accumulator total = accumulator::identity();
+    const auto add = [&](std::int64_t i, auto... x) { return fold(total, i, x...); };
+    if (item < packed_items) {
+      const std::int64_t first = head + ((item & -group) * depth + (item & (group - 1))) * width;
+      slice<Fold, true> packs[depth];
+      TWINVEC_UNROLL
+      for (int k = 0; k < depth; ++k)
+        packs[k] = slice<Fold, true>::load(data, first + k * group * width);
+      TWINVEC_UNROLL
+      for (int k = 0; k < depth; ++k) packs[k].apply(data, first + k * group * width, add);
+    } else {
+      const std::int64_t loose = item - packed_items;
+      const std::int64_t i = loose < head ? loose : loose + packed_items * depth * width;
+      slice<Fold, false>::load(data, i).apply(data, i, add);
+    }
+    return total;
+  }
+};
+
+/// Sits in CUB's output iterator, so the total is finished with no further launch.
+template <class Accumulator>
+struct deliver_total {
+  delivery to;
+  __host__ __device__ int operator()(const Accumulator& total) const {
+    to.deliver(total);
+    return 0;
+  }
+};
+
+template <class Fold>
+void reduce_with_cub(engine& on, const reduce_job<Fold>& job) {
+  using accumulator = typename Fold::accumulator;
+  const fold_item<Fold> fold{job.fold, job.data};
+  const auto output = thrust::make_transform_output_iterator(thrust::make_discard_iterator(),
+                                                             deliver_total<accumulator>{job.to});
+  std::size_t scratch_bytes = engine::scratch_bytes;
+  with_policy(on, [&](const auto&) {
+    check_cuda(cub::DeviceReduce::TransformReduce(on.scratch, scratch_bytes, indices{0}, output,
+                                                  fold.items(), merged{}, fold,
+                                                  accumulator::identity(), on.stream),
+               "running cub::DeviceReduce");
+  });
+}
+
+template <class Fold>
+void run(engine& on, const reduce_job<Fold>& job) {
+  reduce_with_cub(on, job);
+}
+
+}  // namespace twinvec::detail::on_thrust

@@ -1,0 +1,122 @@
+#pragma once
+// Rows on thrust::for_each. A long row is shared among workers that interleave their packs, where
+// cub::DeviceSegmentedReduce would give every row one block, however short or long.
+
+#include <twinvec/detail/thrust/exact.cuh>
+
+#include "ops/rows.hpp"
+
+namespace twinvec::detail::on_thrust {
+
+/// Folds one worker's share of one row, and delivers it if that is the whole row.
+template <class Fold>
+struct fold_row_share {
+  using accumulator = typename Fold::accumulator;
+  rows_job<Fold> job;
+  std::int64_t first_row;
+  std::int64_t rows;
+  std::int64_t workers;  ///< For each row.
+  bool columns;
+  accumulator* shares;
+
+  __device__ void operator()(std::int64_t task) const {
+    // Neighbouring tasks read neighbouring memory.
+    const std::int64_t r = columns ? task % rows : task / workers;
+    const std::int64_t worker = columns ? task / rows : task % workers;
+    const operands data = job.rows.template row<Fold>(first_row + r);
+    accumulator total = accumulator::identity();
+    visit_share<Fold>(
+        data, worker, workers, [&](std::int64_t i, auto... x) { job.fold(total, i, x...); },
+        [](int) {});
+    if (workers == 1) {
+      job.to.deliver(total, first_row + r, data.size);
+    } else {
+      shares[worker * rows + r] = total;
+    }
+  }
+};
+
+/// Merges a row's shares down to `remaining`, and delivers when one is left.
+template <class Fold>
+struct merge_row_shares {
+  fold_row_share<Fold> from;
+  std::int64_t remaining;
+
+  __device__ void operator()(std::int64_t task) const {
+    auto total = from.shares[task];
+    for (std::int64_t k = task + remaining * from.rows; k < from.workers * from.rows;
+         k += remaining * from.rows) {
+      total.merge(from.shares[k]);
+    }
+    if (remaining > 1) {
+      from.shares[task] = total;
+    } else {
+      const std::int64_t row = from.first_row + task;
+      from.job.to.deliver(total, row, from.job.rows.template row<Fold>(row).size);
+    }
+  }
+};
+
+template <class Fold>
+void run(engine& on, const rows_job<Fold>& job) {
+  using accumulator = typename Fold::accumulator;
+  constexpr std::int64_t most_shares = engine::scratch_bytes / sizeof(accumulator);
+  constexpr std::int64_t least_share = 128;  // Elements that make a worker worth its merge.
+  constexpr std::int64_t fan_in = 32;
+  const bool columns = job.rows.are_columns();
+  // Eight workers read a whole cache line of a row; more only help to fill the GPU.
+  const std::int64_t useful = greater<std::int64_t>(most_shares / job.rows.count, columns ? 1 : 8);
+  const std::int64_t workers =
+      greater<std::int64_t>(lesser(job.rows.typical_size() / least_share, useful), 1);
+  const std::int64_t batch = workers == 1 ? job.rows.count : most_shares / workers;
+
+  for (std::int64_t first = 0; first < job.rows.count; first += batch) {
+    const std::int64_t rows = lesser(batch, job.rows.count - first);
+    fold_row_share<Fold> fold{job,     first,   rows,
+                              workers, columns, static_cast<accumulator*>(on.scratch)};
+    for_each_index(on, rows * workers, fold);
+    while (fold.workers > 1) {
+      const std::int64_t remaining = divide_rounding_up(fold.workers, fan_in);
+      for_each_index(on, rows * remaining, merge_row_shares<Fold>{fold, remaining});
+      fold.workers = remaining;
+    }
+  }
+}
+
+/// Settles every `workers`-th row that is marked, alone.
+template <class Terms>
+struct exact_row_worker {
+  exact_rows_job<Terms> job;
+  std::int64_t workers;
+  fixed_point* all_totals;
+
+  __device__ void operator()(std::int64_t worker) const {
+    if (job.to.status->undecided == 0) return;
+    fixed_point* totals = all_totals + worker * Terms::count;
+    for (std::int64_t row = worker; row < job.rows.count; row += workers) {
+      if (!job.to.is_undecided(row)) continue;
+      const operands data = job.rows.template row<Terms>(row);
+      TWINVEC_NO_UNROLL
+      for (int sum = 0; sum < Terms::count; ++sum) {
+        std::int64_t storage[window_for<Terms>::count];
+        limbs<window_for<Terms>> own{storage, 1};
+        add_share(job.terms, sum, data, 0, 1, own);
+        memset(totals + sum, 0, sizeof(fixed_point));
+        add_limbs(totals[sum], own);
+      }
+      finish_exact(job.to.of(row, data.size), totals);
+      atomicAdd(&job.to.status->second_passes, 1ULL);
+    }
+  }
+};
+
+template <class Terms>
+void run(engine& on, const exact_rows_job<Terms>& job) {
+  constexpr std::int64_t most_workers =
+      engine::scratch_bytes / (Terms::count * sizeof(fixed_point));
+  const std::int64_t workers = lesser(job.rows.count, most_workers);
+  for_each_index(on, workers,
+                 exact_row_worker<Terms>{job, workers, static_cast<fixed_point*>(on.scratch)});
+}
+
+}  // namespace twinvec::detail::on_thrust
