@@ -1,0 +1,83 @@
+find_package(doctest REQUIRED)
+find_package(Threads REQUIRED)
+# Static, so that the test program also runs on a machine without them.
+find_path(TWINVEC_MPFR_INCLUDE_DIR mpfr.h REQUIRED)
+find_library(TWINVEC_MPFR_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
+find_library(TWINVEC_GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
+
+# The cases are compiled once, and linked with each build of the library.
+add_library(twinvec_test_cases OBJECT
+  support/batches.cpp
+  support/formulas.cpp
+  support/generator.cpp
+  support/hard_data.cpp
+  support/main.cpp
+  support/numbers.cpp
+  support/operand.cpp
+  support/oracle.cpp
+  support/reductions.cpp
+  support/updates.cpp
+  context_test.cpp
+  elementwise_test.cpp
+  errors_test.cpp
+  exact_sum_test.cpp
+  extrema_test.cpp
+  fused_test.cpp
+  graphs_test.cpp
+  known_answers_test.cpp
+  long_vectors_test.cpp
+  memory_test.cpp
+  reductions_test.cpp
+  reports_test.cpp
+  rotations_test.cpp
+  rounding_test.cpp
+  rows_test.cpp
+  stress_test.cpp
+  types_test.cpp)
+twinvec_compile_options(twinvec_test_cases)
+target_compile_options(twinvec_test_cases PRIVATE -O1)
+target_compile_definitions(twinvec_test_cases PRIVATE
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  TWINVEC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(twinvec_test_cases PRIVATE
+  ${PROJECT_SOURCE_DIR}/include ${TWINVEC_MPFR_INCLUDE_DIR})
+target_link_libraries(twinvec_test_cases
+  PRIVATE doctest::doctest
+  PUBLIC ${TWINVEC_MPFR_LIBRARY} ${TWINVEC_GMP_LIBRARY} Threads::Threads)
+if(TWINVEC_HAS_CUDA)
+  target_sources(twinvec_test_cases PRIVATE support/gpu.cpp)
+  target_include_directories(twinvec_test_cases SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+else()
+  target_sources(twinvec_test_cases PRIVATE support/no_gpu.cpp)
+endif()
+
+add_executable(twinvec_tests)
+target_link_libraries(twinvec_tests PRIVATE twinvec_test_cases twinvec::twinvec)
+if(TWINVEC_HAS_CUDA)
+  target_link_libraries(twinvec_tests PRIVATE CUDA::cudart_static)
+endif()
+add_test(NAME suite COMMAND twinvec_tests)
+
+if(TWINVEC_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/host_gpu/CMakeLists.txt)
+  add_subdirectory(host_gpu)
+  add_executable(twinvec_tests_on_host)
+  target_link_libraries(twinvec_tests_on_host PRIVATE twinvec_test_cases twinvec_on_host)
+  add_test(NAME suite_on_host COMMAND twinvec_tests_on_host)
+endif()
+
+add_executable(static_objects programs/static_objects.cpp)
+twinvec_compile_options(static_objects)
+target_link_libraries(static_objects PRIVATE twinvec::twinvec)
+foreach(backend cpu raw thrust)
+  add_test(NAME static_objects_${backend} COMMAND static_objects ${backend})
+  set_tests_properties(static_objects_${backend} PROPERTIES
+    FAIL_REGULAR_EXPRESSION "." SKIP_RETURN_CODE 77)
+endforeach()
+
+add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND}
+  -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/compile_errors.cmake)
+
+if(TWINVEC_SAMPLES)
+  add_subdirectory(samples)
+endif()

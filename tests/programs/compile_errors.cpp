@@ -1,0 +1,55 @@
+// Each mistake must draw one error, which holds the words above it. See compile_errors.cmake.
+
+#ifdef TWINVEC_MAKE_MISTAKES
+
+#include <complex>
+#include <list>
+#include <vector>
+
+#include <twinvec/twinvec.hpp>
+
+namespace tv = twinvec;
+
+void mistakes(tv::context& ctx, std::vector<float>& floats, std::vector<double>& doubles,
+              std::vector<int>& ints, std::vector<char>& chars, std::vector<unsigned>& naturals,
+              std::vector<std::complex<float>>& complexes, std::vector<tv::half>& halves,
+              std::list<float>& linked, const std::vector<float>& constant, tv::exact_sum& total) {
+  // error: twinvec::add: x, y and z need one element type
+  tv::add(ctx, floats, doubles, floats);
+  // error: twinvec::axpy: x and y need one element type
+  tv::axpy(ctx, 2.0F, floats, doubles);
+  // error: twinvec::scale: x needs an element type
+  tv::scale(ctx, 2, chars);
+  // error: twinvec::dot: x and y need one element type
+  tv::dot(ctx, floats, halves);
+  // error: twinvec::sum: x needs an element type
+  tv::sum(ctx, naturals);
+  // error: twinvec::asum: x needs an element type
+  tv::asum(ctx, linked);
+  // error: twinvec::nrm2: x needs an element type
+  tv::nrm2(ctx, ints);
+  // error: twinvec::mean: x needs an element type
+  tv::mean(ctx, complexes);
+  // error: twinvec::max: x needs an element type
+  tv::max(ctx, complexes);
+  // error: twinvec::rot: x and y need one element type
+  tv::rot(ctx, ints, ints, 0, 1);
+  // error: twinvec::dots: x and ys need one element type
+  tv::dots(ctx, halves, std::vector<tv::view<tv::half>>{});
+  // error: twinvec::accumulate: x needs an element type
+  tv::accumulate(ctx, total, ints);
+  // error: twinvec::variance: x needs an element type
+  tv::variance(ctx, tv::rows(tv::matrix_view{ints.data(), 2, 2}), tv::view<long>{});
+  // error: twinvec::segments: offsets must be
+  tv::segments(floats, doubles);
+  // error: a sum rounds to its element type or to the wider
+  tv::sum<int>(ctx, doubles);
+  // error: result needs the element type
+  tv::nrm2(ctx, floats, doubles);
+  // error: an output must be writable
+  tv::fill(ctx, 0, constant);
+  // error: the scalar does not convert
+  tv::scale(ctx, 0.5, ints);
+}
+
+#endif

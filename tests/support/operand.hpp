@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <twinvec/context.hpp>
+#include <twinvec/view.hpp>
+
+#include "gpu.hpp"
+#include "numbers.hpp"
+
+namespace tests {
+
+inline constexpr std::array all_places{place::device, place::managed, place::pinned, place::host};
+
+/// Where an operand lies. On `cpu` every place means ordinary host memory.
+struct layout {
+  place memory = place::device;
+  /// From a 256-byte boundary, in units of the type's alignment: half an element for complex.
+  std::size_t offset = 0;
+  std::ptrdiff_t stride = 1;
+};
+
+/// Where all the operands of a call lie.
+struct placement {
+  layout x{};
+  layout y{};
+  layout z{};  ///< The third vector, or a reduction's result.
+  /// Without a place, scalars are passed as numbers.
+  std::optional<place> scalars = std::nullopt;
+};
+
+std::string to_text(const twinvec::context& ctx, const placement& where);
+
+/// What a view of `values` shows: at stride 0, the first of them throughout.
+numbers seen_through(const layout& where, numbers values);
+
+/// Elements in memory, with guard values before, between and after them.
+class operand {
+ public:
+  operand(const twinvec::context& ctx, type element, const numbers& values, layout where = {});
+  /// An output that holds guard values until it is written.
+  static operand blank(const twinvec::context& ctx, type element, std::size_t size,
+                       layout where = {});
+
+  template <class T>
+  [[nodiscard]] twinvec::view<T> as() const {
+    return {static_cast<T*>(static_cast<void*>(memory_.get() + first_)), size_, where_.stride};
+  }
+  [[nodiscard]] type element() const { return element_; }
+
+  void assign(const numbers& values);
+  /// Fails the case if a guard has changed. Does not wait for host or pinned memory, which a call
+  /// must have completed.
+  [[nodiscard]] numbers read() const;
+
+ private:
+  operand(const twinvec::context& ctx, type element, layout where, std::size_t size);
+  [[nodiscard]] std::size_t position(std::size_t index) const;
+  void transfer(void* target, const void* source) const;
+
+  type element_;
+  layout where_;
+  std::size_t size_;
+  std::size_t first_ = 0;
+  std::vector<std::byte> image_;
+  std::shared_ptr<std::byte> memory_;
+};
+
+/// Frees the GPU and pinned blocks that are kept for reuse.
+void release_spare_memory();
+
+}  // namespace tests

@@ -1,0 +1,18 @@
+#pragma once
+// The right answers, from MPFR. Nothing here uses the library's arithmetic.
+
+#include "reductions.hpp"
+#include "updates.hpp"
+
+namespace tests::oracle {
+
+/// The exact value, rounded once to the result's type. The data need not fit the element type.
+answer reduce(const problem& task);
+
+/// Follows the documented formula of each operation.
+outcome apply(const update& task);
+
+/// a b + c, rounded once to a real floating-point type.
+real fma(type element, real a, real b, real c);
+
+}  // namespace tests::oracle
