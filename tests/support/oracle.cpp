@@ -46,8 +46,9 @@ void must_be_exact(int ternary) {
 template <class Operation>
 real rounded(type element, Operation operation) {
   const format& target = format_of(element);
-  MPFR_DECL_INIT(result, 64);
-  mpfr_set_prec_raw(result, target.precision);
+  thread_local big storage{64};
+  mpfr_ptr result = storage.get();
+  mpfr_set_prec(result, target.precision);
   int ternary = operation(result);
   const mpfr_exp_t emin = mpfr_get_emin();
   const mpfr_exp_t emax = mpfr_get_emax();
