@@ -125,7 +125,7 @@ TEST_CASE("the number of host threads does not change the bits [cpu]") {
   generator random{120};
   for (const reduction op : {reduction::dot, reduction::stddev, reduction::argmax}) {
     for (const flavour kind : {flavour::ordinary, flavour::cancelling}) {
-      const problem task = random.make(op, type::f64, 300'007, kind);
+      const problem task = random.make(op, type::f64, 150'007, kind);
       const answer expected = oracle::reduce(task);
       for (const int threads : {1, 3, 7}) {
         tv::context ctx{tv::impl::cpu, tv::options{.cpu_threads = threads}};

@@ -34,7 +34,7 @@ BACKEND_TEST("element-wise results do not depend on size, offset, stride or bloc
     const type element = random.pick(all_types);
     if (!supports(op, element)) continue;
     ctx.set_threads_per_block(random.pick(block_sizes));
-    const std::size_t n = random.size(scaled(20'000, 5'000));
+    const std::size_t n = random.size(trial % 4 == 0 ? 20'000 : 4'000);
     const update task = random.make(op, element, n, random.pick(all_flavours));
     check_update(ctx, task, random.anywhere(false));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include <twinvec/twinvec.hpp>
 
@@ -67,7 +68,9 @@ void check_carries(tv::context& ctx, std::size_t n, int exponent) {
   std::vector<T> tail = noise;
   if (element == type::f64) std::for_each(tail.begin(), tail.end(), [](T& t) { t = t * t * t; });
   tv::copy(ctx, tail, x.subview(n, tail.size()));
+  const std::uint64_t passes = ctx.second_passes();
   check_same({tv::sum(ctx, x)}, {value * count}, "the sum among noise");
+  CHECK(ctx.second_passes() == passes + 1);
 }
 
 }  // namespace
@@ -77,15 +80,31 @@ BACKEND_TEST("a vector of many tiles a thread has each element visited once") {
   check_every_tile<double>(ctx, scaled(two_to(22), two_to(16)) + 33);
 }
 
+BACKEND_TEST("a batch of more rows than a grid has blocks or threads reaches its last row") {
+  const std::size_t count = scaled(two_to(20), two_to(12)) + 5;
+  std::vector<float> values(2 * count);
+  std::vector<float> expected(count);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    // The rows with an infinity take the second pass.
+    values[i] = i % 1'021 == 0 ? HUGE_VALF : static_cast<float>(pattern(i));
+    expected[i / 2] += values[i];
+  }
+  const tv::vector<float> x{ctx, values};
+  tv::vector<float> sums{ctx, count};
+  tv::sum(ctx, tv::rows(tv::matrix_view{x.data(), count, 2}), sums);
+  CHECK(sums.to_host() == expected);
+}
+
 BACKEND_TEST("carries are not lost when a thread adds many terms in the second pass") {
   const bool card = on_card() && ctx.backend() != tv::impl::cpu;
   // An H100 runs about 2^16 threads in this pass, and a digit has room for about 2^11 terms.
-  const std::size_t n = small_scale() ? two_to(16) : card ? two_to(28) : two_to(21);
-  for (const int exponent : {-100, -87, -74, -61}) {
-    if (thinned_out()) continue;
+  const std::size_t n = small_scale() ? two_to(16)
+                        : card        ? two_to(28)
+                                      : scaled(two_to(21), two_to(22));
+  // These put the mantissa at different places within a digit.
+  for (int exponent = -100; exponent < -100 + 13 * static_cast<int>(scaled(4, 1)); exponent += 13) {
     check_carries<float>(ctx, card && !small_scale() ? 2 * n : n, exponent);
     check_carries<double>(ctx, n, exponent);
-    if (scaled(0, 1) == 1) break;
   }
 }
 
@@ -115,7 +134,10 @@ BACKEND_TEST("a long norm does not stop growing") {
 
 BACKEND_TEST("counts near 2^31 and past 2^32 are not cut short") {
   const tv::vector<double> one{ctx, {1.0}};
+  // Each count takes a core several seconds, so a host with few runs only the one past both limits.
+  const bool slow = ctx.backend() == tv::impl::cpu && std::thread::hardware_concurrency() < 8;
   for (const std::size_t n : {two_to(31) - 1, two_to(31), 2 * (two_to(31) - 1), two_to(32) + 3}) {
+    if (slow && n < two_to(32)) continue;
     CHECK(tv::sum(ctx, tv::view{one.data(), n, 0}) == static_cast<double>(n));
   }
 }

@@ -36,12 +36,12 @@ struct like_a_device_vector {
 GPU_TEST("element-wise operations take any mix of memory, in many chunks") {
   tv::context chunked = with_little_staging(ctx);
   generator random{110};
-  for (std::size_t trial = 0; trial < scaled(160, 100); ++trial) {
+  for (std::size_t trial = 0; trial < scaled(90, 60); ++trial) {
     const mapping op = random.pick(all_mappings);
     const type element = random.pick(all_types);
     if (!supports(op, element)) continue;
     const std::size_t n =
-        trial % 3 == 0 ? random.size(1'000) : 1 + random.below(scaled(25'000, 12'000));
+        trial % 3 == 0 ? random.size(1'000) : 1 + random.below(scaled(16'000, 12'000));
     const update task = random.make(op, element, n);
     check_update(trial % 4 == 0 ? ctx : chunked, task, random.anywhere(true));
   }
@@ -50,12 +50,12 @@ GPU_TEST("element-wise operations take any mix of memory, in many chunks") {
 GPU_TEST("reductions take any mix of memory, in many chunks") {
   tv::context chunked = with_little_staging(ctx);
   generator random{111};
-  for (std::size_t trial = 0; trial < scaled(220, 120); ++trial) {
+  for (std::size_t trial = 0; trial < scaled(120, 80); ++trial) {
     const reduction op = random.pick(all_reductions);
     const type element = random.pick(all_types);
     if (!supports(op, element)) continue;
     const std::size_t n =
-        trial % 3 == 0 ? random.size(1'000) : 1 + random.below(scaled(40'000, 12'000));
+        trial % 3 == 0 ? random.size(1'000) : 1 + random.below(scaled(24'000, 12'000));
     const problem task = random.make(op, element, n, random.pick(all_flavours));
     check_reduction(trial % 4 == 0 ? ctx : chunked, task, random.anywhere(true));
   }

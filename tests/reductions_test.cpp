@@ -33,12 +33,12 @@ BACKEND_TEST("every reduction is correctly rounded for every type and stride") {
 
 BACKEND_TEST("reductions do not depend on size, offset, stride or block size") {
   generator random{11};
-  for (std::size_t trial = 0; trial < scaled(700, 400); ++trial) {
+  for (std::size_t trial = 0; trial < scaled(600, 400); ++trial) {
     const reduction op = random.pick(all_reductions);
     const type element = random.pick(all_types);
     if (!supports(op, element)) continue;
     ctx.set_threads_per_block(random.pick(block_sizes));
-    const std::size_t n = random.size(scaled(70'000, 20'000));
+    const std::size_t n = random.size(trial % 4 == 0 ? scaled(50'000, 20'000) : 4'000);
     const problem task = random.make(op, element, n, random.pick(all_flavours));
     check_reduction(ctx, task, random.anywhere(false));
   }

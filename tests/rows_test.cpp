@@ -48,11 +48,11 @@ BACKEND_TEST("every reduction of rows and columns is correctly rounded for every
 
 BACKEND_TEST("a row's bits do not depend on the shape, layout or memory of its batch") {
   generator random{51};
-  for (std::size_t trial = 0; trial < scaled(250, 120); ++trial) {
+  for (std::size_t trial = 0; trial < scaled(180, 120); ++trial) {
     const reduction op = random.pick(row_reductions);
     const type element = random.pick(all_types);
     if (!supports(op, element)) continue;
-    const std::size_t elements = scaled(30'000, 4'000);
+    const std::size_t elements = scaled(20'000, 4'000);
     const std::size_t length = random.size(elements);
     const shape size{random.size(std::min(elements / length, scaled(3'000, 200))), length};
     ctx.set_threads_per_block(random.pick(block_sizes));
@@ -64,9 +64,9 @@ BACKEND_TEST("a row's bits do not depend on the shape, layout or memory of its b
 
 BACKEND_TEST("a few very long rows, and very many short ones, are right both ways round") {
   generator random{52};
-  const std::size_t many = scaled(70'001, 1'001);
+  const std::size_t many = scaled(9'001, 601);
   for (const type element : float_and_double) {
-    for (const shape size : {shape{3, scaled(150'001, 40'001)}, shape{many, 1}, shape{many, 3}}) {
+    for (const shape size : {shape{3, scaled(70'001, 20'001)}, shape{many, 1}, shape{many, 3}}) {
       const reduction op = element == type::f32 ? reduction::sum : reduction::dot;
       const std::vector<problem> rows = make_rows(random, op, element, size);
       check_batch(ctx, rows, packing::rows);

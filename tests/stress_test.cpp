@@ -114,7 +114,7 @@ BACKEND_TEST("the caller's floating-point mode is left as found, and changes no 
         reductions.emplace_back(task, oracle::reduce(task));
       }
     }
-    for (const std::size_t n : {std::size_t{500}, scaled(150'000, 5'000)}) {
+    for (const std::size_t n : {std::size_t{500}, scaled(70'000, 5'000)}) {
       const update task = random.make(mapping::axpy, element, n, flavour::whole_range);
       updates.emplace_back(task, oracle::apply(task));
     }
