@@ -1,0 +1,154 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include "command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <new>
+
+#include "message.hpp"
+#include "npy.hpp"
+#include "text_lines.hpp"
+
+namespace sample {
+namespace {
+
+/// Up to here a double holds every count, and no machine holds that many elements.
+constexpr std::size_t largest_count = std::size_t{1} << 53;
+
+int complain(std::string_view program, std::string reason, int status) {
+  std::replace(reason.begin(), reason.end(), '\n', ' ');
+  std::fflush(stdout);
+  const std::string_view name = program.substr(program.rfind('/') + 1);
+  std::fputs(join(name, ": ", reason, '\n').c_str(), stderr);
+  return status;
+}
+
+bool fits_f32(const input_file& file) { return is_npy(file) && npy_array{file}.fits_f32(); }
+
+}  // namespace
+
+struct command_line::parser {
+  /// Values are taken as text: CLI11's own conversions read 010 as 8, and -1 as 2^64 - 1.
+  template <class Take>
+  void add(const std::string& name, const std::string& form, const std::string& help,
+           const std::string& wanted, const Take& take) {
+    const auto read = [=](const std::string& text) {
+      if (!take(text)) {
+        throw CLI::ValidationError{join(name, " must be ", wanted, ", not ", in_quotes(text))};
+      }
+    };
+    app.add_option_function<std::string>(name, read, help)->type_name(form);
+  }
+
+  void parse(int argc, char** argv) {
+    app.parse(argc, argv);
+    if (!paths.empty() && paths.size() != path_count) {
+      throw CLI::ValidationError{join("give ", input_flag, path_count == 1 ? " once" : " twice")};
+    }
+    chosen.impl_given = !impl.empty();
+    chosen.impl = chosen.impl_given ? tv::parse_impl(impl) : tv::default_impl();
+    chosen.accuracy_given = app.count("--accuracy") != 0;
+    chosen.options.accuracy = tv::parse_accuracy(accuracy);
+    chosen.options.threads_per_block = static_cast<int>(threads);
+    for (const std::string& path : paths) chosen.inputs.emplace_back(path);
+    if (!paths.empty() && app.count("--type") == 0) {
+      type = std::all_of(chosen.inputs.begin(), chosen.inputs.end(), fits_f32) ? "f32" : "f64";
+    }
+    chosen.type = type == "f64" ? real::f64 : real::f32;
+  }
+
+  CLI::App app;
+  settings chosen;
+  std::string impl;
+  std::string accuracy = "exact";
+  std::string type;
+  std::size_t threads = 0;
+  std::string input_flag;
+  std::size_t path_count = 0;
+  std::vector<std::string> paths;
+};
+
+command_line::command_line(const std::string& description) : parser_{std::make_unique<parser>()} {
+  parser_->app.description(description);
+  add_choice("--impl", parser_->impl, {"raw", "thrust", "cpu"},
+             "Back end (default: TWINVEC_IMPL, else raw where a GPU works, else cpu)");
+  add_choice("--accuracy", parser_->accuracy, {"exact", "fast"}, "Rounding of reductions");
+}
+
+command_line::~command_line() = default;
+
+void command_line::add_size_and_type(std::size_t n, real type, const std::string& help) {
+  parser_->chosen.n = n;
+  parser_->type = type == real::f64 ? "f64" : "f32";
+  add_count("--n", parser_->chosen.n, 0, largest_count, help);
+  add_choice("--type", parser_->type, {"f32", "f64"}, "Element type");
+}
+
+void command_line::add_block_size() {
+  add_count("--threads", parser_->threads, 1, 1024,
+            "raw's block size, 1 to 1024, with one element a thread (default: the tuned shape)");
+}
+
+void command_line::add_inputs(const std::string& name, std::size_t count, const std::string& help) {
+  parser_->input_flag = name;
+  parser_->path_count = count;
+  parser_->app.add_option(name, parser_->paths, help)->type_name("FILE")->excludes("--n");
+}
+
+void command_line::add_count(const std::string& name, std::size_t& value, std::size_t least,
+                             std::size_t most, const std::string& help) {
+  const auto take = [&value, least, most](const std::string& text) {
+    const double count = parse_number<double>(text).value_or(-1);  // So 1e6 is a count too.
+    if (count != std::floor(count) || count < double(least) || count > double(most)) return false;
+    value = static_cast<std::size_t>(count);
+    return true;
+  };
+  parser_->add(name, "COUNT", value == 0 ? help : join(help, " (default: ", value, ")"),
+               join("a whole number from ", least, " to ", most), take);
+}
+
+void command_line::add_fraction(const std::string& name, double& value, const std::string& help) {
+  parser_->add(name, "NUMBER", help, "a number between 0 and 1", [&value](const std::string& text) {
+    value = parse_number<double>(text).value_or(0);
+    return value > 0 && value < 1;
+  });
+}
+
+void command_line::add_choice(const std::string& name, std::string& value,
+                              const std::vector<std::string>& choices, const std::string& help) {
+  std::string form;
+  for (const std::string& choice : choices) form += form.empty() ? choice : '|' + choice;
+  parser_->add(name, form, value.empty() ? help : join(help, " (default: ", value, ")"),
+               "one of " + form, [&value, choices](const std::string& text) {
+                 value = text;
+                 return std::find(choices.begin(), choices.end(), text) != choices.end();
+               });
+}
+
+void command_line::add_switch(const std::string& name, bool& value, const std::string& help) {
+  parser_->app.add_flag(name, value, help);
+}
+
+int command_line::run(int argc, char** argv, const body& for_f32, const body& for_f64) {
+  try {
+    parser_->parse(argc, argv);
+    (parser_->chosen.type == real::f32 ? for_f32 : for_f64)(parser_->chosen);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("cannot write the output");
+    return 0;
+  } catch (const CLI::Success& request_for_help) {
+    return parser_->app.exit(request_for_help);
+  } catch (const CLI::Error& error) {
+    return complain(argv[0], join(error.what(), "; see --help"), 2);
+  } catch (const std::bad_alloc&) {
+    return complain(argv[0], "the data does not fit in host memory", 1);
+  } catch (const std::exception& error) {
+    return complain(argv[0], error.what(), 1);
+  }
+}
+
+}  // namespace sample

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "input_file.hpp"
+
+namespace sample {
+
+/// Whether the file starts as NumPy's do, or its name says that it should.
+bool is_npy(const input_file& file);
+
+/// A vector in a .npy file of version 1, 2 or 3: floats or integers in either byte order, in a
+/// shape with at most one extent other than 1. The constructor refuses anything else.
+class npy_array {
+ public:
+  explicit npy_array(input_file file);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// Whether the elements are float16 or float32.
+  [[nodiscard]] bool fits_f32() const { return kind_ == 'f' && item_bytes_ <= 4; }
+
+  /// The elements where they lie in the file, or null if they need converting.
+  template <class T>
+  [[nodiscard]] const T* in_place() const;
+
+  /// Converts the elements from `first` on. Refuses a value beyond T's range, and an integer that
+  /// a double does not hold exactly.
+  template <class T>
+  void convert(std::size_t first, std::span<T> target) const;
+
+ private:
+  void read_header(std::string_view text);
+  void read_dtype(std::string_view dtype);
+
+  input_file file_;
+  const char* data_ = nullptr;
+  std::size_t size_ = 1;
+  char kind_ = 0;  ///< NumPy's letter: 'f', 'i' or 'u'.
+  std::size_t item_bytes_ = 0;
+  bool swapped_ = false;
+};
+
+}  // namespace sample
