@@ -1,0 +1,69 @@
+// A dot product: in one call, or piece by piece for files that need not fit in memory.
+
+#include <span>
+#include <twinvec/twinvec.hpp>
+
+#include "support/numbers.hpp"
+#include "support/sample.hpp"
+
+namespace {
+
+template <class T>
+T dot_at_once(tv::context& ctx, sample::numbers<T>& left, sample::numbers<T>& right) {
+  sample::require_room(ctx, left.size(), {.host = 2 * sizeof(T), .device = 2 * sizeof(T)});
+  const tv::vector<T> x{ctx, left.read_all()};
+  const tv::vector<T> y{ctx, right.read_all()};
+  return tv::dot(ctx, x, y);
+}
+
+/// An exact_sum rounds nothing until it is asked to, so the pieces leave no trace in the bits.
+template <class T>
+T dot_in_pieces(tv::context& ctx, sample::numbers<T>& left, sample::numbers<T>& right) {
+  tv::exact_sum total;
+  sample::for_each_piece("multiplying", left.size(), [&](sample::piece part) {
+    if (ctx.accuracy() == tv::accuracy::exact) {
+      tv::accumulate(ctx, total, left.read(part), right.read(part));
+    } else {
+      total += tv::dot(ctx, left.read(part), right.read(part));
+    }
+  });
+  return total.round<T>();
+}
+
+template <class T>
+void run(const sample::settings& settings) {
+  tv::context ctx = sample::make_context(settings);
+  sample::numbers<T> left{settings, 0};
+  sample::numbers<T> right{settings, 1};
+  if (left.size() != right.size()) {
+    sample::fail(settings.inputs[0].path(), " has ", left.size(), " values but ",
+                 settings.inputs[1].path(), " has ", right.size());
+  }
+  sample::print("n: ", left.size());
+  sample::print("type: ", sample::type_name<T>);
+
+  const T result =
+      left.is_large_file() ? dot_in_pieces(ctx, left, right) : dot_at_once(ctx, left, right);
+  sample::print_launch(ctx);
+
+  sample::serial_sum serial;
+  sample::for_each_piece("checking", left.size(), [&](sample::piece part) {
+    const std::span<const T> x = left.read(part);
+    const std::span<const T> y = right.read(part);
+    for (std::size_t i = 0; i < part.count; ++i) serial.add_product(x[i], y[i]);
+  });
+  sample::check("dot product", result, serial.allowed<T>(ctx.accuracy()));
+  sample::print("check: passed");
+  sample::print("result: ", result);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  sample::command_line flags{"The dot product of 0..n-1 with itself, or of two files."};
+  flags.add_size_and_type(64);
+  flags.add_block_size();
+  flags.add_inputs("--input", 2,
+                   "Twice: a .npy file (in its own type), or a column or row of text (f64)");
+  return flags.run(argc, argv, run<float>, run<double>);
+}
