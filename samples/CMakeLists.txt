@@ -1,0 +1,53 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Flags, printing, checks and file readers, so that each main holds its lesson alone.
+add_library(twinvec_sample_support STATIC
+  support/command_line.cpp
+  support/input_file.cpp
+  support/message.cpp
+  support/npy.cpp
+  support/numbers.cpp
+  support/report.cpp
+  support/room.cpp
+  support/serial_check.cpp
+  support/text_lines.cpp
+  support/text_vector.cpp)
+target_include_directories(twinvec_sample_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(twinvec_sample_support PUBLIC twinvec::twinvec PRIVATE CLI11::CLI11)
+twinvec_compile_options(twinvec_sample_support)
+# Optimising CLI11 takes longer than all the parsing that it will ever do.
+set_source_files_properties(support/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The parts of the conjugate gradient solver, for every program that must match its bits.
+add_library(twinvec_sample_cg STATIC cg/matrix_market.cpp cg/problem.cpp cg/solver.cpp)
+target_link_libraries(twinvec_sample_cg PUBLIC twinvec_sample_support PRIVATE OpenMP::OpenMP_CXX)
+twinvec_compile_options(twinvec_sample_cg)
+
+set(samples
+  hello vector_add scale saxpy dot sum streams same_bits stats conjugate_gradient reduction_steps)
+foreach(sample IN LISTS samples)
+  add_executable(${sample} ${sample}.cpp)
+  target_link_libraries(${sample} PRIVATE twinvec_sample_support)
+  twinvec_compile_options(${sample})
+endforeach()
+target_link_libraries(streams PRIVATE Threads::Threads)
+target_link_libraries(conjugate_gradient PRIVATE twinvec_sample_cg)
+
+add_custom_target(twinvec_samples)
+add_dependencies(twinvec_samples ${samples})
+
+if(TWINVEC_HAS_CUDA)
+  target_compile_definitions(twinvec_sample_support PUBLIC TWINVEC_SAMPLES_CUDA)
+  target_link_libraries(twinvec_sample_support PUBLIC CUDA::cudart_static)
+  target_sources(twinvec_sample_cg PRIVATE cg/gpu.cu)
+  target_sources(hello PRIVATE kernels/hello.cu)
+  target_link_libraries(hello PRIVATE CCCL::CCCL)
+  target_sources(reduction_steps PRIVATE kernels/ladder.cu)
+endif()
+
+# Its build folder needs another name than the program, which lands beside it.
+add_subdirectory(benchmark benchmark-build)
