@@ -1,0 +1,23 @@
+find_package(doctest CONFIG REQUIRED)
+
+add_executable(twinvec_sample_tests
+  harness.cpp
+  input_test.cpp
+  lessons_test.cpp
+  matrix_market_test.cpp
+  npy_test.cpp
+  refusals_test.cpp
+  serial_check_test.cpp
+  solver_test.cpp
+  text_test.cpp)
+target_link_libraries(twinvec_sample_tests PRIVATE twinvec_sample_cg doctest::doctest)
+target_compile_definitions(twinvec_sample_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+twinvec_compile_options(twinvec_sample_tests)
+# The time goes into the programs under test, so optimising the tests only slows the build.
+target_compile_options(twinvec_sample_tests PRIVATE -O0)
+# It finds the samples at ../samples from itself, so a build folder can be moved.
+set_target_properties(twinvec_sample_tests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(twinvec_sample_tests twinvec_samples)
+
+add_test(NAME samples COMMAND twinvec_sample_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
