@@ -1,7 +1,6 @@
 // The cpu back end beside OpenBLAS, on vectors too long for the caches.
 
 #include <dlfcn.h>
-#include <omp.h>
 
 #include <stdexcept>
 #include <string>
@@ -13,6 +12,14 @@ namespace benchmark {
 namespace {
 
 constexpr std::size_t out_of_cache_bytes = 512 * mebibyte;
+
+/// How many threads the cpu back end gets. Counted, because clang-tidy cannot read GCC's <omp.h>.
+int openmp_threads() {
+  int threads = 0;
+#pragma omp parallel reduction(+ : threads)
+  ++threads;
+  return threads;
+}
 
 /// OpenBLAS, loaded at run time so that the benchmark also starts where it is missing. It is never
 /// unloaded, because its threads may still be running.
@@ -89,7 +96,7 @@ void time_cpu(host_rig& host) {
   harness& runner = host.runner();
   const openblas blas;
   if (blas) {
-    blas.find<void(int)>("openblas_set_num_threads")(omp_get_max_threads());
+    blas.find<void(int)>("openblas_set_num_threads")(openmp_threads());
     const std::string config = blas.find<const char*()>("openblas_get_config")();
     const int threads = blas.find<int()>("openblas_get_num_threads")();
     runner.found().platform.emplace_back("openblas",

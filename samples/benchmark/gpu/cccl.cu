@@ -27,7 +27,7 @@
 namespace benchmark {
 namespace {
 
-/// The best case of a caching allocator: it hands out the scratch memory, to one user at a time.
+/// The best case of a caching allocator: for the length of one call, it hands out scratch memory.
 class scratch_allocator {
  public:
   using value_type = char;
@@ -35,15 +35,17 @@ class scratch_allocator {
   explicit scratch_allocator(const cccl_queue& queue) : queue_{queue} {}
 
   char* allocate(std::size_t bytes) {
-    if (in_use_ || bytes > queue_.scratch_bytes) throw std::bad_alloc{};
-    in_use_ = true;
-    return static_cast<char*>(queue_.scratch);
+    constexpr std::size_t alignment = 256;
+    const std::size_t first = (used_ + alignment - 1) / alignment * alignment;
+    if (first + bytes > queue_.scratch_bytes) throw std::bad_alloc{};
+    used_ = first + bytes;
+    return static_cast<char*>(queue_.scratch) + first;
   }
-  void deallocate(char*, std::size_t) { in_use_ = false; }
+  void deallocate(char*, std::size_t) {}
 
  private:
   cccl_queue queue_;
-  bool in_use_ = false;
+  std::size_t used_ = 0;
 };
 
 template <class T>

@@ -14,18 +14,18 @@ namespace {
 
 constexpr std::size_t vector_bytes = 4 * gibibyte;
 
-/// The most for each vector: both may take a third of the host's memory, and must fit on the device
-/// for the peers, with room to spare.
-std::size_t affordable_bytes(gpu_rig& gpu) {
+/// The bytes for each vector, given those wanted. The two may take a third of the host's memory,
+/// and must fit on the device for the peers, with room to spare.
+std::size_t affordable_bytes(harness& runner, std::size_t wanted) {
   std::size_t device_free = 0;
   std::size_t device_total = 0;
   require(cudaMemGetInfo(&device_free, &device_total));
   const auto host_total = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::size_t bytes = vector_bytes;
+  std::size_t bytes = wanted;
   while (bytes > mebibyte && 2 * bytes > std::min(host_total / 3, device_free / 4 * 3)) bytes /= 2;
-  if (bytes < vector_bytes) {
-    gpu.runner().found().notes.push_back("memory is short, so the host group used at most " +
-                                         std::to_string(2 * bytes / mebibyte) + " MiB");
+  if (bytes < wanted) {
+    runner.found().notes.push_back("memory is short, so the host group used only " +
+                                   std::to_string(2 * bytes / mebibyte) + " MiB");
   }
   return bytes;
 }
@@ -79,9 +79,10 @@ void time_streaming(gpu_rig& gpu, std::size_t n) {
 
 void time_host_data(gpu_rig& gpu) {
   harness& runner = gpu.runner();
-  const std::size_t bytes = affordable_bytes(gpu);
-  runner.for_double_else_float(
-      [&]<class T>() { time_streaming<T>(gpu, runner.chosen().length<T>(bytes)); });
+  runner.for_double_else_float([&]<class T>() {
+    const std::size_t wanted = runner.chosen().length<T>(vector_bytes) * sizeof(T);
+    time_streaming<T>(gpu, affordable_bytes(runner, wanted) / sizeof(T));
+  });
 }
 
 }  // namespace benchmark
