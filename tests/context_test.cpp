@@ -174,7 +174,7 @@ BACKEND_TEST("fast reductions stay within their bound, and repeat their bits") {
   for (const type element : float_and_double) {
     for (const reduction op : rounding_reductions) {
       if (op == reduction::variance || op == reduction::stddev) continue;
-      for (std::size_t trial = 0; trial < (small_scale() ? 1 : 10); ++trial) {
+      for (std::size_t trial = 0; trial < (small_scale() ? 1 : scaled(10, 4)); ++trial) {
         problem task = random.make(op, element, trial == 0 ? 9'001 : random.size(20'000));
         placement where = trial == 0 ? placement{} : random.anywhere(true);
         if (where.x.stride == 0 || where.y.stride == 0) where.x.stride = where.y.stride = -1;

@@ -102,7 +102,7 @@ BACKEND_TEST("16-bit results are rounded once, and not through float") {
     check_outcome(ctx, {mapping::axpby, element, {1}, {1}, {1, a}}, {{1}, {1 + step}});
     check_update(ctx, {mapping::rot, element, {1}, {1}, {1, a}});
     // 3 a misses a midpoint by less than a float can hold.
-    for (real odd = 1; odd < 12; odd += 2) {
+    for (int odd = 1; odd < 12; odd += 2) {
       const number third = representable(type::f32, (1 + odd * step / 2) / 3);
       check_update(ctx, {mapping::scale, element, {3}, {}, {third}});
     }

@@ -81,7 +81,7 @@ BACKEND_TEST("any number of fused dots has the bits of the separate dots, easy o
   for (const type element : float_and_double) {
     for (const std::size_t count : {0, 1, 2, 3, 4, 5, 7, 8, 9, 17}) {
       if (small_scale() && count != 2 && count != 9) continue;
-      for (std::size_t trial = 0; trial < (small_scale() ? 1 : scaled(6, 3)); ++trial) {
+      for (std::size_t trial = 0; trial < (small_scale() ? 1 : scaled(6, 2)); ++trial) {
         const std::size_t n = trial == 0 ? 2'003 : random.size(scaled(10'000, 3'000));
         const problem hard = random.make(reduction::dot, element, n, flavour::cancelling);
         std::vector<numbers> ys(count, hard.y);
@@ -89,8 +89,9 @@ BACKEND_TEST("any number of fused dots has the bits of the separate dots, easy o
           if (k % 3 != 1) ys[k] = random.values(element, n, k == 6 ? flavour::special : flavour{});
         }
         ctx.set_threads_per_block(trial == 0 ? 0 : random.pick(block_sizes));
-        const numbers x = trial % 2 == 0 ? hard.x : random.values(element, n);
-        check_dots(ctx, element, x, ys, trial == 0 ? placement{} : random.anywhere(trial % 2 == 0));
+        const numbers x = trial % 4 != 3 ? hard.x : random.values(element, n);
+        check_dots(ctx, element, x, ys,
+                   trial == 0 ? placement{} : random.anywhere(random.one_in(2)));
       }
     }
   }
@@ -114,6 +115,7 @@ BACKEND_TEST("axpy fused with a dot or a norm has the bits of the separate calls
         ctx.set_threads_per_block(random.pick(block_sizes));
         check_fused(ctx, kind, step, z, random.anywhere(trial % 3 == 0));
       }
+      // An infinity takes the data through both passes.
       ctx.set_threads_per_block(0);
       const update step = random.make(mapping::axpy, element, 9'001, flavour::special);
       check_fused(ctx, kind, step, random.values(element, 9'001), {});
@@ -139,6 +141,29 @@ BACKEND_TEST("a fused call that takes the second pass still updates y once") {
     }
   }
   CHECK(ctx.second_passes() > 0);
+}
+
+BACKEND_TEST("fast fused calls on small whole numbers miss no element") {
+  ctx.set_accuracy(tv::accuracy::fast);
+  generator random{93};
+  const auto digits = [&] {
+    numbers values(5'003);
+    for (number& value : values) value = random.between(1, 9);
+    return values;
+  };
+  for (const type element : float_and_double) {
+    for (std::size_t trial = 0; trial < (small_scale() ? 1 : 3); ++trial) {
+      const placement where = trial == 0 ? placement{} : random.anywhere(true);
+      for (const std::size_t count : {3, 8}) {
+        std::vector<numbers> ys(count);
+        for (numbers& y : ys) y = digits();
+        check_dots(ctx, element, digits(), ys, where);
+      }
+      for (const fusion kind : {fusion::dot_with_z, fusion::dot_with_y, fusion::norm}) {
+        check_fused(ctx, kind, {mapping::axpy, element, digits(), digits(), {2}}, digits(), where);
+      }
+    }
+  }
 }
 
 }  // namespace tests

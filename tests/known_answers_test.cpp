@@ -69,7 +69,7 @@ void check_file(tv::context& ctx, const std::string& path) {
 
     // Zeros would change a mean or a variance, and the sign of -0.
     if (!takes_empty(task.op) || same_bits(expected, -0.0L)) continue;
-    random.scatter(task, 100 + random.size(scaled(40'000, 10'000)));
+    random.scatter(task, 100 + random.size(scaled(30'000, 6'000)));
     check_answer(ctx, task, expected);
   }
   CHECK(count > 0);

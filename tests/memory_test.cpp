@@ -86,8 +86,10 @@ GPU_TEST("host rows and segments may be longer than the staging memory, or many 
   const layout host{place::host};
   for (const std::size_t length : {30, 12'000}) {
     std::vector<problem> rows;
+    rows.reserve(24'000 / length);
     for (std::size_t i = 0; i < 24'000 / length; ++i) {
-      rows.push_back(random.make(reduction::dot, type::f64, length, all_flavours[i % 2 * 2]));
+      const flavour kind = i % 50 == 1 ? flavour::cancelling : flavour::ordinary;
+      rows.push_back(random.make(reduction::dot, type::f64, length, kind));
     }
     for (const packing how : {packing::rows, packing::columns, packing::segments32}) {
       check_batch(chunked, rows, how, {host, host, host, place::host});

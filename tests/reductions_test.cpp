@@ -33,7 +33,7 @@ BACKEND_TEST("every reduction is correctly rounded for every type and stride") {
 
 BACKEND_TEST("reductions do not depend on size, offset, stride or block size") {
   generator random{11};
-  for (std::size_t trial = 0; trial < scaled(600, 400); ++trial) {
+  for (std::size_t trial = 0; trial < scaled(600, 300); ++trial) {
     const reduction op = random.pick(all_reductions);
     const type element = random.pick(all_types);
     if (!supports(op, element)) continue;

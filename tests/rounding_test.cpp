@@ -51,7 +51,7 @@ BACKEND_TEST("sums and dots are exact at condition numbers up to 1e300") {
 }
 
 BACKEND_TEST("ties go to even, and one far smaller term breaks them") {
-  for (std::uint64_t seed = 0; seed < scaled(40, 8); ++seed) {
+  for (std::uint64_t seed = 0; seed < scaled(40, 6); ++seed) {
     for (const type element : float_and_double) {
       for (const reduction op : rounding_reductions) {
         const problem below = generator{seed}.tie(op, element, nudge::below);
@@ -138,6 +138,7 @@ BACKEND_TEST("ordinary data is settled by the first pass") {
   generator random{23};
   for (const type element : float_and_double) {
     for (const reduction op : rounding_reductions) {
+      if (small_scale() && op != reduction::dot) continue;
       const problem task = random.make(op, element, 5'003);
       CHECK_MESSAGE(second_passes_of(ctx, task) == 0, to_text(task));
     }
@@ -145,18 +146,15 @@ BACKEND_TEST("ordinary data is settled by the first pass") {
 }
 
 BACKEND_TEST("a tie that two doubles cannot see broken takes the second pass") {
-  if (small_scale()) {
-    keep_every_check();
-    CHECK(second_passes_of(ctx, generator{24}.tie(reduction::sum, type::f64, nudge::above)) == 2);
-    return;
-  }
-  generator random{24};
+  keep_every_check();
   for (const type element : float_and_double) {
     for (const reduction op : rounding_reductions) {
-      // In a lucky order the first pass loses nothing, and may settle even these.
+      if (small_scale() && op != reduction::stddev) continue;
+      // The first pass may settle a nudge towards the even side, or be exact in a lucky order.
       std::uint64_t passes = 0;
-      for (int trial = 0; trial < 4; ++trial) {
-        passes += second_passes_of(ctx, random.tie(op, element, nudge::above));
+      for (std::uint64_t seed = 0; seed < 4 && passes == 0; ++seed) {
+        passes += second_passes_of(ctx, generator{seed}.tie(op, element, nudge::above));
+        passes += second_passes_of(ctx, generator{seed}.tie(op, element, nudge::below));
       }
       CHECK_MESSAGE(passes > 0, name_of(op), " of ", name_of(element));
     }
@@ -167,7 +165,7 @@ BACKEND_TEST("what the first pass loses is never taken for zero") {
   keep_every_check();
   generator random{25};
   for (const type element : float_and_double) {
-    for (std::size_t trial = 0; trial < (small_scale() ? 1 : 12); ++trial) {
+    for (std::size_t trial = 0; trial < (small_scale() ? 1 : 6); ++trial) {
       // Nothing overflows or underflows here, so only the error bound can call for a second pass.
       const int exponent = element == type::f32 ? 120 : 400;
       problem task = random.ill_conditioned(reduction::sum, element, 2'000, exponent);

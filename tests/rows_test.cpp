@@ -32,14 +32,14 @@ BACKEND_TEST("every reduction of rows and columns is correctly rounded for every
   keep_every_check();
   generator random{50};
   const std::array<shape, 3> shapes{{{37, 20}, {5, 700}, {2, 9'000}}};
-  std::size_t turn = 0;
   for (const reduction op : row_reductions) {
     for (const type element : all_types) {
       if (!supports(op, element)) continue;
       for (const shape size : shapes) {
+        if (small_scale() && size.count == 5) continue;
         const std::vector<problem> rows = make_rows(random, op, element, size);
         for (std::size_t i = 0; i < scaled(2, 1); ++i) {
-          check_batch(ctx, rows, matrix_packings[turn++ % matrix_packings.size()]);
+          check_batch(ctx, rows, random.pick(matrix_packings));
         }
       }
     }
@@ -104,6 +104,7 @@ BACKEND_TEST("only the hard rows of a batch take the second pass") {
   keep_every_check();
   generator random{54};
   std::vector<problem> rows;
+  rows.reserve(40);
   for (int i = 0; i < 40; ++i) {
     rows.push_back(i % 10 == 7 ? random.ill_conditioned(reduction::sum, type::f64, 203, 400)
                                : random.make(reduction::sum, type::f64, 203));

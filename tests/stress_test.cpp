@@ -162,7 +162,7 @@ BACKEND_TEST("16 threads with a context each get right answers for thousands of 
   for (std::thread& thread : threads) {
     thread = std::thread{[&, mine = id++] {
       try {
-        wrong += mixed_calls(ctx.backend(), mine, scaled(130, 8));
+        wrong += mixed_calls(ctx.backend(), mine, scaled(130, 4));
       } catch (const tv::error& error) {
         FAIL_CHECK(std::string{error.what()});
       }

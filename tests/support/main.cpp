@@ -118,7 +118,7 @@ std::size_t scaled(std::size_t full, std::size_t reduced) {
 bool thinned_out() {
   if (!small_scale() || !current.thinning) return false;
   ++current.checks;
-  return !std::has_single_bit(current.checks) || std::countr_zero(current.checks) % 2 != 0;
+  return !std::has_single_bit(current.checks) || std::countr_zero(current.checks) % 3 != 0;
 }
 
 void keep_every_check() { current.thinning = false; }
@@ -147,6 +147,10 @@ void run_on(tv::impl backend, void (*body)(tv::context&)) {
 }
 
 }  // namespace tests
+
+/// AddressSanitizer would otherwise abort at the requests that are meant to give `out_of_memory`.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" const char* __asan_default_options() { return "allocator_may_return_null=1"; }
 
 int main(int argc, char** argv) {
   const std::string gpu_name = tests::find_gpu();

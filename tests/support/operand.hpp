@@ -49,7 +49,7 @@ class operand {
 
   template <class T>
   [[nodiscard]] twinvec::view<T> as() const {
-    return {static_cast<T*>(static_cast<void*>(memory_.get() + first_)), size_, where_.stride};
+    return {reinterpret_cast<T*>(memory_.get() + first_), size_, where_.stride};
   }
   [[nodiscard]] type element() const { return element_; }
 

@@ -30,7 +30,7 @@ bool small_scale();
 /// `reduced` on the host stand-in and at the small scale, else `full`.
 std::size_t scaled(std::size_t full, std::size_t reduced);
 
-/// Whether to leave out the next check. At the small scale a case runs only its 1st, 4th, 16th...
+/// Whether to leave out the next check. At the small scale a case runs only its 1st, 8th, 64th...
 bool thinned_out();
 
 /// Turns thinning off for this case, because its checks are what reaches every kernel.

@@ -93,7 +93,9 @@ void check_outcome(tv::context& ctx, const update& task, const outcome& expected
        to_text(task.y), ", scalars ", to_text(task.scalars), "; ", to_text(ctx, where));
   const operand x{ctx, task.element, task.x, where.x};
   const operand y{ctx, task.element, task.y, where.y};
-  const operand z = operand::blank(ctx, task.element, expected.z.size(), where.z);
+  // Reading an unused z from the device would wait, and hide a host operand that is not complete.
+  const layout z_layout = writes_z(task.op) ? where.z : layout{place::host};
+  const operand z = operand::blank(ctx, task.element, expected.z.size(), z_layout);
   apply(ctx, task, x, y, z, where.scalars);
   check_same(z.read(), expected.z, "z");
   check_same(y.read(), expected.y, "y");
