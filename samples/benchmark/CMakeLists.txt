@@ -20,5 +20,6 @@ if(TWINVEC_HAS_CUDA)
 endif()
 
 # Nothing in these files is timed, and optimizing their templates would take most of the build.
-set_source_files_properties(flags.cpp report/json.cpp report/tables.cpp report/targets.cpp
+set_source_files_properties(
+  flags.cpp main.cpp report/json.cpp report/scores.cpp report/tables.cpp report/targets.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
