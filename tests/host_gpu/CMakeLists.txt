@@ -31,7 +31,9 @@ file(CONFIGURE OUTPUT back_ends.cpp CONTENT "#include \"${headers}\"\n#include \
 add_library(twinvec_on_host STATIC ${CMAKE_CURRENT_BINARY_DIR}/back_ends.cpp
   $<TARGET_OBJECTS:twinvec_stand_in> $<TARGET_OBJECTS:twinvec_host_objects>)
 twinvec_compile_options(twinvec_on_host)
-target_compile_options(twinvec_on_host PRIVATE -O0 -fno-strict-aliasing)
+# -O1 compiles and runs the suite in the least time. A misaligned pack traps, as it does on a GPU.
+target_compile_options(twinvec_on_host PRIVATE
+  -O1 -fno-strict-aliasing -fsanitize=alignment -fsanitize-undefined-trap-on-error)
 target_include_directories(twinvec_on_host PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${src})
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 target_link_libraries(twinvec_on_host

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
 #include <map>
 #include <mutex>
 
@@ -30,8 +31,10 @@ std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintp
 
 allocation holder_of(const void* pointer) {
   const std::lock_guard lock{registry_mutex};
-  auto found = registry().upper_bound(address(pointer));
-  if (found != registry().begin() && address(pointer) < (--found)->second.end) return found->second;
+  const auto next = registry().upper_bound(address(pointer));
+  if (next != registry().begin() && address(pointer) < std::prev(next)->second.end) {
+    return std::prev(next)->second;
+  }
   return {UINTPTR_MAX, cudaMemoryTypeUnregistered};
 }
 
