@@ -58,11 +58,12 @@ if(TWINVEC_HAS_CUDA)
 endif()
 add_test(NAME suite COMMAND twinvec_tests)
 
-if(TWINVEC_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/host_gpu/CMakeLists.txt)
+if(TWINVEC_HAS_CUDA)
   add_subdirectory(host_gpu)
   add_executable(twinvec_tests_on_host)
   target_link_libraries(twinvec_tests_on_host PRIVATE twinvec_test_cases twinvec_on_host)
   add_test(NAME suite_on_host COMMAND twinvec_tests_on_host)
+  add_subdirectory(transform)
 endif()
 
 add_executable(static_objects programs/static_objects.cpp)

@@ -1,0 +1,123 @@
+#pragma once
+// The caller's own functions on either GPU back end. Needs nvcc; lambdas need --extended-lambda.
+//
+//   tv::transform(ctx, [] __device__(float x, float y) { return x * y; }, out, x, y);
+//   float s = tv::transform_sum(ctx, [] __device__(float x) { return expf(x); }, x);
+//
+// A function is compiled with the caller's flags, and may be called more than once for an element.
+
+#include "detail/ops/sums.hpp"
+#include "detail/raw/exact.cuh"
+#include "detail/raw/map.cuh"
+#include "detail/raw/reduce.cuh"
+#include "detail/thrust/exact.cuh"
+#include "detail/thrust/map.cuh"
+#include "detail/thrust/reduce.cuh"
+#include "detail/user_job.hpp"
+#include "twinvec.hpp"
+
+namespace twinvec {
+
+namespace detail {
+
+template <class F, class Out, class... In>
+struct user_op {
+  using inputs = types<In...>;
+  using outputs = types<Out>;
+  F f;
+
+  __device__ Out operator()(In... x) const { return static_cast<Out>(f(x...)); }
+};
+
+template <class F, class R, class... In>
+struct user_terms : terms_of<R, false> {
+  using inputs = types<In...>;
+  F f;
+
+  template <class Sums>
+  TWINVEC_HOST_DEVICE void operator()([[maybe_unused]] Sums& sums, [[maybe_unused]] In... x) const {
+#if defined(__CUDA_ARCH__) || !defined(__CUDACC__)  // nvcc's host pass cannot see f's result type.
+    using value = std::remove_cvref_t<decltype(f(x...))>;
+    static_assert(std::is_same_v<value, R> || std::is_same_v<value, float>,
+                  "twinvec::transform_sum: f must return float or double; for a double from inputs "
+                  "that are not, call transform_sum<double>");
+    sums[0].add(static_cast<value>(f(x...)));
+#endif
+  }
+};
+
+template <class Job>
+void run_on(impl backend, engine& on, const Job& job) {
+  backend == impl::raw ? raw::run(on, job) : on_thrust::run(on, job);
+}
+
+template <class Op>
+void launch_map(impl backend, engine& on, const void* op, const operands& data, const delivery&) {
+  run_on(backend, on, map_job<Op>{*static_cast<const Op*>(op), access<Op>::own(data)});
+}
+
+template <class Terms>
+void launch_first_pass(impl backend, engine& on, const void* terms, const operands& data,
+                       const delivery& to) {
+  using fold = summing<Terms, first_pass_for<typename Terms::real>>;
+  run_on(backend, on,
+         reduce_job<fold>{{*static_cast<const Terms*>(terms)}, access<Terms>::own(data), to});
+}
+
+template <class Terms>
+void launch_second_pass(impl backend, engine& on, const void* terms, const operands& data,
+                        const delivery& to) {
+  run_on(backend, on,
+         exact_job<Terms>{*static_cast<const Terms*>(terms), access<Terms>::own(data), to});
+}
+
+template <class R, class F, class... In>
+void sum_of_function(context& ctx, const F& f, const destination& to, const In&... in) {
+  static_assert(is_in<R>(float_or_double),
+                "twinvec::transform_sum: the result must be float or double");
+  static_assert(sizeof...(In) > 0 && (operand<In> && ...),
+                "twinvec::transform_sum: f needs one or more operands");
+  using terms = user_terms<F, R, element_t<In>...>;
+  const terms function{{}, f};
+  const any_view inputs[] = {input(in)...};
+  transform_sum(ctx, {&function, launch_first_pass<terms>, launch_second_pass<terms>}, inputs, to);
+}
+
+/// R, or if that is void: double if any input is, else float.
+template <class R, class... In>
+using function_sum_t =
+    std::conditional_t<!std::is_void_v<R>, R,
+                       std::conditional_t<(is_in<element_t<In>>(f64) || ...), double, float>>;
+
+}  // namespace detail
+
+/// out[i] = f(in[i]...), for up to 11 inputs of any trivial types. out may be an input.
+template <class F, class Out, class... In>
+void transform(context& ctx, const F& f, Out&& out, const In&... in) {
+  static_assert(detail::operand<Out> && (detail::operand<In> && ...),
+                "twinvec::transform: out and each input must be an operand");
+  using op = detail::user_op<F, detail::element_t<Out>, detail::element_t<In>...>;
+  const op function{f};
+  const detail::any_view inputs[] = {detail::input(in)..., {}};
+  detail::transform(ctx, {&function, detail::launch_map<op>, nullptr}, detail::output<Out>(out),
+                    {inputs, sizeof...(In)});
+}
+
+/// Returns the sum of f(in[i]...), exact and rounded once to R. Unless named, R is double if any
+/// input is, and else float.
+template <class R = void, class F, class... In>
+detail::function_sum_t<R, In...> transform_sum(context& ctx, const F& f, const In&... in) {
+  using result_type = detail::function_sum_t<R, In...>;
+  result_type value{};
+  detail::sum_of_function<result_type>(ctx, f, {detail::variable(value)}, in...);
+  return value;
+}
+
+/// Queues the same into `result`, an operand of one float or double.
+template <class F, class Result, class... In>
+void transform_sum_into(context& ctx, const F& f, Result&& result, const In&... in) {
+  detail::sum_of_function<detail::element_t<Result>>(ctx, f, {detail::output<Result>(result)},
+                                                     in...);
+}
+
+}  // namespace twinvec
