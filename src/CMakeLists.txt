@@ -17,9 +17,11 @@ if(TWINVEC_HAS_CUDA)
     raw/rows.cu raw/reduce.cu raw/map.cu raw/exact.cu raw/probe.cu core/gpu_cuda.cpp)
   target_link_libraries(twinvec_gpu_objects PRIVATE CCCL::CCCL CUDA::toolkit)
   # Our Thrust gets a namespace of its own, apart from any other version in the same program.
-  target_compile_definitions(twinvec_gpu_objects PRIVATE THRUST_CUB_WRAPPED_NAMESPACE=twinvec_cccl)
+  # One offset type saves a second copy of each of its kernels.
+  target_compile_definitions(twinvec_gpu_objects PRIVATE
+    THRUST_CUB_WRAPPED_NAMESPACE=twinvec_cccl THRUST_FORCE_64_BIT_OFFSET_TYPE)
   target_compile_options(twinvec_gpu_objects PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all;-Xcompiler=-O1>")
   target_compile_definitions(twinvec_host_objects PRIVATE TWINVEC_WITH_GPU)
   find_path(TWINVEC_NVTX_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
   if(TWINVEC_NVTX_DIR)

@@ -13,20 +13,34 @@ struct entry {
 template <class Family>
 struct table;
 
+/// Each job needs a `run` in the back end, so a missing twin is a compile error.
 template <class... Jobs>
 struct table<types<Jobs...>> : entry<Jobs>... {
-  /// `Runner::call` must take every job, so a missing twin is a compile error.
-  template <class Runner>
-  static constexpr table of() {
-    return {entry<Jobs>{&Runner::template call<Jobs>}...};
-  }
+  /// `run` is a generic lambda that passes its arguments to the back end's overloads.
+  template <class Run>
+  constexpr explicit table(Run)
+      : entry<Jobs>{[](engine& on, const Jobs& job) { Run{}(on, job); }}... {}
 };
 
-/// Defined by each back end's tables.hpp, and instantiated by its map, reduce, exact and rows.
-template <impl Backend>
-struct backend {
-  template <class Family>
-  static const table<Family>& jobs();
-};
+namespace raw {
+const table<map_jobs>& jobs(map_jobs);
+const table<reduce_jobs>& jobs(reduce_jobs);
+const table<exact_jobs>& jobs(exact_jobs);
+const table<rows_jobs>& jobs(rows_jobs);
+}  // namespace raw
+
+namespace on_thrust {
+const table<map_jobs>& jobs(map_jobs);
+const table<reduce_jobs>& jobs(reduce_jobs);
+const table<exact_jobs>& jobs(exact_jobs);
+const table<rows_jobs>& jobs(rows_jobs);
+}  // namespace on_thrust
+
+namespace cpu {
+const table<map_jobs>& jobs(map_jobs);
+const table<reduce_jobs>& jobs(reduce_jobs);
+const table<exact_jobs>& jobs(exact_jobs);
+const table<rows_jobs>& jobs(rows_jobs);
+}  // namespace cpu
 
 }  // namespace twinvec::detail

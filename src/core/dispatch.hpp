@@ -20,10 +20,10 @@ using family_of = std::conditional_t<
 template <class Family>
 const table<Family>& jobs_of([[maybe_unused]] impl which) {
 #ifdef TWINVEC_WITH_GPU
-  if (which == impl::raw) return backend<impl::raw>::jobs<Family>();
-  if (which == impl::thrust) return backend<impl::thrust>::jobs<Family>();
+  if (which == impl::raw) return raw::jobs(Family{});
+  if (which == impl::thrust) return on_thrust::jobs(Family{});
 #endif
-  return backend<impl::cpu>::jobs<Family>();
+  return cpu::jobs(Family{});
 }
 
 template <class Job>
@@ -48,8 +48,9 @@ void with_type(element type, F f) {
 template <class Op>
 void map(call& on, const Op& op) {
   if (on.size() == 0) return;
-  on.for_each_chunk(
-      [&](const operands& data, std::int64_t) { dispatch(on.state(), map_job<Op>{op, data}); });
+  on.for_each_chunk([&](const operands& data, std::int64_t) {
+    dispatch(on.state(), map_job<Op>{op, access<Op>::own(data)});
+  });
   on.finish();
 }
 

@@ -25,8 +25,9 @@ void accumulate_terms(context& ctx, const any_view& acc, std::initializer_list<a
   on.bind(inputs);
   const argument target = on.parameter({"acc", acc}, 1);
   const auto pass = [&](const operands& data, const delivery& to) {
-    with_type<reals>(inputs.begin()->view.type,
-                     [&]<class T>() { dispatch(state, exact_job<Terms<T>>{{}, data, to}); });
+    with_type<reals>(inputs.begin()->view.type, [&]<class T>() {
+      dispatch(state, exact_job<Terms<T>>{{}, access<Terms<T>>::own(data), to});
+    });
   };
   if (target.where == place::host) {
     state.refuse_capture(on.function());

@@ -12,14 +12,6 @@ namespace {
 
 constexpr std::size_t most_dots = 8;
 
-/// The inputs numbered `which`, as the operands of a pass of their own.
-operands select(const operands& data, std::initializer_list<int> which) {
-  operands some{};
-  some.size = data.size;
-  std::ranges::transform(which, some.at, [&](int k) { return data.at[k]; });
-  return some;
-}
-
 /// Binds x and up to eight of ys from number `first` on, and returns how many. The kernels take
 /// four or eight, so x stands in for the rest: those loads hit the cache.
 std::size_t bind_dots(call& on, const any_view& x, const vector_list& ys, std::size_t first) {
@@ -36,7 +28,8 @@ std::size_t bind_dots(call& on, const any_view& x, const vector_list& ys, std::s
 template <class T>
 void run_dots(call& on, reduction job) {
   const auto second = [&](const operands& data, const delivery& to, int result) {
-    dispatch(on.state(), exact_job<dot_terms<T>>{{}, select(data, {0, 1 + result}), to});
+    dispatch(on.state(),
+             exact_job<dot_terms<T>>{{}, {{data.at[0], data.at[1 + result]}, data.size}, to});
   };
   job.second = second;
   job.second_passes = job.aim.results;
@@ -47,11 +40,12 @@ void run_dots(call& on, reduction job) {
   }
 }
 
-/// The first pass has written y, so the second is `Plain` over the inputs numbered `which`.
+/// The first pass has written y, so the second is `Plain` over the inputs after x.
 template <class Plain, class Fused>
-void run_fused(call& on, reduction job, const Fused& terms, std::initializer_list<int> which) {
+void run_fused(call& on, reduction job, const Fused& terms) {
   const auto second = [&](const operands& data, const delivery& to, int) {
-    dispatch(on.state(), exact_job<Plain>{{}, select(data, which), to});
+    const operand_array<2> after_x{{data.at[1], data.at[2]}, data.size};
+    dispatch(on.state(), exact_job<Plain>{{}, access<Plain>::own(after_x), to});
   };
   job.second = second;
   job.second_passes = 1;
@@ -63,7 +57,7 @@ void axpy_square(call& on, formula what, const any_view& a, const any_view& x, c
   on.bind({{"x", x}, {"y", y}}, {{"y", y}});
   with_type<float_or_double>(x.type, [&]<class T>() {
     const axpy_square_terms<T> terms{{}, on.coefficient<T>("a", a)};
-    run_fused<square_terms<T>>(on, plan(on, what, to), terms, {1});
+    run_fused<square_terms<T>>(on, plan(on, what, to), terms);
   });
 }
 
@@ -97,7 +91,7 @@ void axpy_dot(context& ctx, const any_view& a, const any_view& x, const any_view
     return axpy_square(on, formula::sum, a, x, y, to);
   with_type<float_or_double>(x.type, [&]<class T>() {
     const axpy_dot_terms<T> terms{{}, on.coefficient<T>("a", a)};
-    run_fused<dot_terms<T>>(on, plan(on, formula::sum, to), terms, {1, 2});
+    run_fused<dot_terms<T>>(on, plan(on, formula::sum, to), terms);
   });
 }
 

@@ -79,7 +79,7 @@ void add_second_pass(call& on, first_pass pass, std::span<fixed_point> totals);
 template <class Fold>
 void run_fold(call& on, reduction job, const Fold& fold) {
   const auto first = [&](const operands& data, const delivery& to) {
-    dispatch(on.state(), reduce_job<Fold>{fold, data, to});
+    dispatch(on.state(), reduce_job<Fold>{fold, access<Fold>::own(data), to});
   };
   job.kind = accumulator_kind::of<typename Fold::accumulator>();
   job.first = first;
@@ -111,7 +111,7 @@ void with_second_pass(call& on, reduction job, const Terms& terms, Then then) {
   const auto second = [&]([[maybe_unused]] const operands& data,
                           [[maybe_unused]] const delivery& to, int) {
     if constexpr (is_among<exact_job<Terms>, exact_jobs>)
-      dispatch(on.state(), exact_job<Terms>{terms, data, to});
+      dispatch(on.state(), exact_job<Terms>{terms, access<Terms>::own(data), to});
   };
   job.second = second;
   job.second_passes = 1;

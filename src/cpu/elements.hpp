@@ -6,29 +6,24 @@ namespace twinvec::detail::cpu {
 
 /// Calls f(index, elements...) for element i, and stores what it returns.
 template <class Op, class F>
-void visit(const operands& data, std::int64_t i, F&& f) {
+void visit(const operands_of<Op>& data, std::int64_t i, F&& f) {
   slice<Op, false>::load(data, i).apply(data, i, f);
 }
 
-template <class Op>
-inline constexpr int operand_count = access<Op>::inputs + access<Op>::outputs;
-
-template <class Op>
-bool is_contiguous(const operands& data) {
-  for (int k = 0; k < operand_count<Op>; ++k) {
-    if (data.at[k].stride != 1) return false;
+template <int Count>
+bool is_contiguous(const operand_array<Count>& data) {
+  for (const strided& operand : data.at) {
+    if (operand.stride != 1) return false;
   }
   return true;
 }
 
 /// A local copy whose strides the compiler knows to be 1, so that it can vectorize.
-template <class Op>
-operands with_unit_strides(const operands& data) {
-  operands unit;
-  unit.size = data.size;
+template <int Count>
+operand_array<Count> with_unit_strides(operand_array<Count> data) {
 #pragma GCC unroll 12
-  for (int k = 0; k < operand_count<Op>; ++k) unit.at[k] = {data.at[k].pointer, 1};
-  return unit;
+  for (int k = 0; k < Count; ++k) data.at[k].stride = 1;
+  return data;
 }
 
 }  // namespace twinvec::detail::cpu

@@ -1,9 +1,12 @@
 #include "map.hpp"
 
-#include "tables.hpp"
+#include "core/backends.hpp"
 
-namespace twinvec::detail {
+namespace twinvec::detail::cpu {
 
-template const table<map_jobs>& backend<impl::cpu>::jobs();
+const table<map_jobs>& jobs(map_jobs) {
+  static const table<map_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  return all;
+}
 
-}  // namespace twinvec::detail
+}  // namespace twinvec::detail::cpu

@@ -11,9 +11,9 @@
 namespace twinvec::detail::cpu {
 
 /// Folds whose arithmetic is on integers run as they are.
-template <class Fold>
-typename Fold::accumulator fold_range(const Fold& fold, const operands& data, std::int64_t begin,
-                                      std::int64_t end) {
+template <bool Simd, class Fold>
+typename Fold::accumulator fold_range(const Fold& fold, const operands_of<Fold>& data,
+                                      std::int64_t begin, std::int64_t end) {
   auto total = Fold::accumulator::identity();
   for (std::int64_t i = begin; i < end; ++i) {
     visit<Fold>(data, i, [&](std::int64_t at, auto... x) { fold(total, at, x...); });
@@ -23,13 +23,13 @@ typename Fold::accumulator fold_range(const Fold& fold, const operands& data, st
 
 /// Sums [begin, end) in `Width` lanes; its length is a multiple of `Width`.
 template <class Sum, int Width, class Terms>
-sums<Sum, Terms::count> sum_block(const Terms& shared_terms, const operands& data,
+sums<Sum, Terms::count> sum_block(const Terms& shared_terms, const operands_of<Terms>& data,
                                   std::int64_t begin, std::int64_t end) {
   const Terms terms = shared_terms;  // A copy that no store can alias.
   lanes<Sum, Width> all[Terms::count];
   for (std::int64_t i = begin; i < end; i += Width) {
 #pragma GCC ivdep
-#pragma GCC unroll 4
+#pragma GCC unroll 2
     for (int l = 0; l < Width; ++l) {
       const lane_of_sums<lanes<Sum, Width>> lane{all, l};
       visit<Terms>(data, i + l, [&](std::int64_t, auto... x) { return terms(lane, x...); });
@@ -42,15 +42,15 @@ sums<Sum, Terms::count> sum_block(const Terms& shared_terms, const operands& dat
   return total;
 }
 
-template <class Terms, class Sum>
+template <bool Simd, class Terms, class Sum>
   requires std::is_floating_point_v<typename Terms::real>
-sums<Sum, Terms::count> fold_range(const summing<Terms, Sum>& fold, const operands& data,
+sums<Sum, Terms::count> fold_range(const summing<Terms, Sum>& fold, const operands_of<Terms>& data,
                                    std::int64_t begin, std::int64_t end) {
   // Enough independent sums to hide the latency of an add, and few enough for 16 registers.
   constexpr int width = std::is_same_v<Sum, enclosure> ? 8 : encloses<Sum> ? 16 : 32;
   auto total = sums<Sum, Terms::count>::identity();
-  if (end - begin >= 2 * std::int64_t{width} && is_contiguous<Terms>(data)) {
-    const operands unit = with_unit_strides<Terms>(data);
+  if (Simd && end - begin >= 2 * std::int64_t{width} && is_contiguous(data)) {
+    const auto unit = with_unit_strides(data);
     while (end - begin >= width) {
       const std::int64_t stop = begin + lesser((end - begin) / width, steps_per_block) * width;
       total.merge(sum_block<Sum, width>(fold.terms, unit, begin, stop));
@@ -63,25 +63,22 @@ sums<Sum, Terms::count> fold_range(const summing<Terms, Sum>& fold, const operan
   return total;
 }
 
-/// The whole fold, on up to `thread_limit` threads.
 template <class Fold>
-typename Fold::accumulator fold_all(const Fold& fold, const operands& data, int thread_limit) {
-  const auto fold_piece = [&](std::int64_t begin, std::int64_t end) {
-    return with_simd([&] { return fold_range(fold, data, begin, end); });
-  };
-  const int threads = threads_for(data.size, thread_limit);
-  if (threads == 1) return fold_piece(0, data.size);
-  std::vector<typename Fold::accumulator> totals(static_cast<std::size_t>(threads));
-  in_parallel(threads, data.size, [&](int piece, std::int64_t begin, std::int64_t end) {
-    totals[static_cast<std::size_t>(piece)] = fold_piece(begin, end);
-  });
-  for (std::size_t k = 1; k < totals.size(); ++k) totals[0].merge(totals[k]);
-  return totals[0];
+typename Fold::accumulator fold_piece(const Fold& fold, const operands_of<Fold>& data,
+                                      std::int64_t begin, std::int64_t end) {
+  return with_simd([&](auto simd) { return fold_range<simd>(fold, data, begin, end); });
 }
 
 template <class Fold>
 void run(engine& on, const reduce_job<Fold>& job) {
-  job.to.deliver(fold_all(job.fold, job.data, on.cpu_threads));
+  const int threads = threads_for(job.data.size, on.cpu_threads);
+  if (threads == 1) return job.to.deliver(fold_piece(job.fold, job.data, 0, job.data.size));
+  std::vector<typename Fold::accumulator> totals(static_cast<std::size_t>(threads));
+  in_parallel(threads, job.data.size, [&](int piece, std::int64_t begin, std::int64_t end) {
+    totals[static_cast<std::size_t>(piece)] = fold_piece(job.fold, job.data, begin, end);
+  });
+  for (std::size_t k = 1; k < totals.size(); ++k) totals[0].merge(totals[k]);
+  job.to.deliver(totals[0]);
 }
 
 }  // namespace twinvec::detail::cpu

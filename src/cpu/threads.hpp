@@ -2,6 +2,7 @@
 // Threads, and the choice of instructions at run time.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "core/function_ref.hpp"
 
@@ -20,21 +21,21 @@ inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_
 
 template <class F>
 __attribute__((target("avx2,fma"), flatten)) auto with_avx2(const F& f) {
-  return f();
+  return f(std::true_type{});
 }
 
-/// Runs f, compiled once for any x86-64 and once for AVX2 with FMA. Memory limits both long before
-/// wider registers would help.
+/// Runs f(true) compiled for AVX2 with FMA, or else f(false) compiled for any x86-64, where SIMD
+/// loops gain little as each fma is a call. Memory sets the pace before wider registers would help.
 template <class F>
 auto with_simd(const F& f) {
-  return has_avx2() ? with_avx2(f) : f();
+  return has_avx2() ? with_avx2(f) : f(std::false_type{});
 }
 #else
 inline bool has_avx2() { return false; }
 
 template <class F>
 auto with_simd(const F& f) {
-  return f();
+  return f(std::true_type{});
 }
 #endif
 

@@ -8,7 +8,7 @@ namespace twinvec::detail {
 
 /// Rows, columns or segments of one or two inputs.
 struct row_set {
-  operands first;  ///< The first row; or all that segments are cut from.
+  operand_array<2> first;  ///< The first row; or all that segments are cut from.
   std::int64_t count;
   std::int64_t steps[2];  ///< Elements from one row of each input to the next.
   strided offsets;        ///< Null unless these are segments.
@@ -27,13 +27,17 @@ struct row_set {
            std::abs(steps[0]) < std::abs(first.at[0].stride);
   }
 
+  [[nodiscard]] TWINVEC_HOST_DEVICE std::int64_t size_of(std::int64_t r) const {
+    return are_segments() ? greater<std::int64_t>(offset(r + 1) - offset(r), 0) : first.size;
+  }
+
   template <class Op>
-  [[nodiscard]] TWINVEC_HOST_DEVICE operands row(std::int64_t r) const {
-    operands data = first;
+  [[nodiscard]] TWINVEC_HOST_DEVICE operands_of<Op> row(std::int64_t r) const {
+    auto data = access<Op>::own(first);
     std::int64_t moves[] = {r * steps[0], r * steps[1]};
     if (are_segments()) {
       const std::int64_t begin = offset(r);
-      data.size = greater(offset(r + 1), begin) - begin;
+      data.size = size_of(r);
       moves[0] = begin * first.at[0].stride;
       moves[1] = begin * first.at[1].stride;
     }
@@ -69,13 +73,18 @@ struct row_delivery {
   TWINVEC_HOST_DEVICE void deliver(const Accumulator& total, std::int64_t row,
                                    std::int64_t size) const {
     const goal one = of(row, size);
-    if (total.finish(one) == 0) return;
+    if (total.finish(one) != 0) fail<Accumulator>(one);
+  }
+
+  /// Leaves a row to the second pass, or reports its overflow.
+  template <class Accumulator>
+  TWINVEC_HOST_DEVICE void fail(const goal& row) const {
     if constexpr (Accumulator::has_second_pass) {
       raise(status->undecided);
       if (aim.type == f32) {
-        one.result<float>(0) = to_float(not_a_number());
+        row.result<float>(0) = to_float(not_a_number());
       } else {
-        one.result<double>(0) = not_a_number();
+        row.result<double>(0) = not_a_number();
       }
     } else {
       raise(*overflowed);

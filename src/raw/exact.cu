@@ -1,9 +1,12 @@
 #include <twinvec/detail/raw/exact.cuh>
 
-#include "tables.hpp"
+#include "core/backends.hpp"
 
-namespace twinvec::detail {
+namespace twinvec::detail::raw {
 
-template const table<exact_jobs>& backend<impl::raw>::jobs();
+const table<exact_jobs>& jobs(exact_jobs) {
+  static const table<exact_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  return all;
+}
 
-}  // namespace twinvec::detail
+}  // namespace twinvec::detail::raw

@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(rows_threads)
   }
 
   // Lanes past the last task fold nothing, but stay for the shuffles.
-  operands data = job.rows.template row<Fold>(task < tasks ? row : 0);
+  auto data = job.rows.template row<Fold>(task < tasks ? row : 0);
   if (task >= tasks) data.size = 0;
   auto total = fold_share(job.fold, data, access<Fold>::find_packs(data),
                           {share * plan.lanes + lane, plan.shares * plan.lanes});
@@ -43,17 +43,18 @@ __global__ void __launch_bounds__(rows_threads)
 }
 
 /// A block to a row.
-template <class Fold>
+template <class Accumulator>
 __global__ void __launch_bounds__(rows_threads)
-    merge_shares_kernel(rows_job<Fold> job, std::int64_t shares,
-                        const typename Fold::accumulator* share_totals) {
+    merge_shares_kernel(row_set rows, row_delivery to, std::int64_t shares,
+                        const Accumulator* share_totals) {
   const std::int64_t row = blockIdx.x;
-  auto total = Fold::accumulator::identity();
+  auto total = Accumulator::identity();
   TWINVEC_NO_UNROLL
-  for (std::int64_t k = threadIdx.x; k < shares; k += blockDim.x)
+  for (std::int64_t k = threadIdx.x; k < shares; k += blockDim.x) {
     total.merge(share_totals[row * shares + k]);
+  }
   merge_block(total);
-  if (threadIdx.x == 0) job.to.deliver(total, row, job.rows.template row<Fold>(row).size);
+  if (threadIdx.x == 0) to.deliver(total, row, rows.size_of(row));
 }
 
 /// Gives a row lanes until each has one tile, then shares until the GPU is full many times over.
@@ -82,7 +83,8 @@ void run(engine& on, const rows_job<Fold>& job) {
   launch(on, rows_kernel<Fold>, on.last_launch, 0, job, plan, share_totals);
   if (plan.shares == 1) return;
   const launch_shape merging{job.rows.count, plan.shares > rows_threads ? rows_threads : warp_size};
-  launch(on, merge_shares_kernel<Fold>, merging, 0, job, plan.shares, share_totals);
+  launch(on, merge_shares_kernel<typename Fold::accumulator>, merging, 0, job.rows, job.to,
+         plan.shares, share_totals);
 }
 
 /// A block looks at a row a thread, then settles each marked one with all its threads.
@@ -103,7 +105,7 @@ __global__ void __launch_bounds__(most_exact_threads) exact_rows_kernel(exact_ro
     for (unsigned thread = 0; thread < blockDim.x; ++thread) {
       if (!marked[thread]) continue;
       const std::int64_t row = row_of(first, thread);
-      const operands data = job.rows.template row<Terms>(row);
+      const auto data = job.rows.template row<Terms>(row);
       for (unsigned k = threadIdx.x; k < Terms::count * words_per_total; k += blockDim.x)
         words[k] = 0;
       __syncthreads();

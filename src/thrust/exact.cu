@@ -1,10 +1,9 @@
 #include <twinvec/detail/thrust/exact.cuh>
 
-#include "tables.hpp"
+#include "core/backends.hpp"
 
-namespace twinvec::detail {
+namespace twinvec::detail::on_thrust {
 
-namespace on_thrust {
 namespace {
 
 constexpr std::int64_t words_per_total = sizeof(fixed_point) / sizeof(std::int64_t);
@@ -50,8 +49,9 @@ void deliver_totals(const engine& on, const delivery& to, int count) {
                  deliver_merged{to, static_cast<fixed_point*>(on.scratch), count});
 }
 
-}  // namespace on_thrust
+const table<exact_jobs>& jobs(exact_jobs) {
+  static const table<exact_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  return all;
+}
 
-template const table<exact_jobs>& backend<impl::thrust>::jobs();
-
-}  // namespace twinvec::detail
+}  // namespace twinvec::detail::on_thrust

@@ -11,7 +11,7 @@ namespace twinvec::detail::on_thrust {
 template <class T>
 void run(engine& on, const reduce_job<summing<dot_terms<T>, plain_sum<T>>>& job) {
   using fold = summing<dot_terms<T>, plain_sum<T>>;
-  const operands& data = job.data;
+  const auto& data = job.data;
   if (job.to.box.words == nullptr || data.at[0].stride != 1 || data.at[1].stride != 1) {
     return reduce_with_cub(on, job);
   }

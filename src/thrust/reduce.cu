@@ -1,9 +1,12 @@
 #include "inner_product.cuh"
 
-#include "tables.hpp"
+#include "core/backends.hpp"
 
-namespace twinvec::detail {
+namespace twinvec::detail::on_thrust {
 
-template const table<reduce_jobs>& backend<impl::thrust>::jobs();
+const table<reduce_jobs>& jobs(reduce_jobs) {
+  static const table<reduce_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  return all;
+}
 
-}  // namespace twinvec::detail
+}  // namespace twinvec::detail::on_thrust

@@ -1,9 +1,12 @@
 #include "rows.cuh"
 
-#include "tables.hpp"
+#include "core/backends.hpp"
 
-namespace twinvec::detail {
+namespace twinvec::detail::on_thrust {
 
-template const table<rows_jobs>& backend<impl::thrust>::jobs();
+const table<rows_jobs>& jobs(rows_jobs) {
+  static const table<rows_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  return all;
+}
 
-}  // namespace twinvec::detail
+}  // namespace twinvec::detail::on_thrust

@@ -23,7 +23,7 @@ struct fold_row_share {
     // Neighbouring tasks read neighbouring memory.
     const std::int64_t r = columns ? task % rows : task / workers;
     const std::int64_t worker = columns ? task / rows : task % workers;
-    const operands data = job.rows.template row<Fold>(first_row + r);
+    const auto data = job.rows.template row<Fold>(first_row + r);
     accumulator total = accumulator::identity();
     visit_share<Fold>(
         data, worker, workers, [&](std::int64_t i, auto... x) { job.fold(total, i, x...); },
@@ -36,23 +36,27 @@ struct fold_row_share {
   }
 };
 
-/// Merges a row's shares down to `remaining`, and delivers when one is left.
-template <class Fold>
+/// Merges each row's `workers` shares down to `remaining`, and delivers when one is left.
+template <class Accumulator>
 struct merge_row_shares {
-  fold_row_share<Fold> from;
+  row_set all;
+  row_delivery to;
+  std::int64_t first_row;
+  std::int64_t rows;
+  std::int64_t workers;
   std::int64_t remaining;
+  Accumulator* shares;
 
   __device__ void operator()(std::int64_t task) const {
-    auto total = from.shares[task];
-    for (std::int64_t k = task + remaining * from.rows; k < from.workers * from.rows;
-         k += remaining * from.rows) {
-      total.merge(from.shares[k]);
+    Accumulator total = shares[task];
+    TWINVEC_NO_UNROLL
+    for (std::int64_t k = task + remaining * rows; k < workers * rows; k += remaining * rows) {
+      total.merge(shares[k]);
     }
     if (remaining > 1) {
-      from.shares[task] = total;
+      shares[task] = total;
     } else {
-      const std::int64_t row = from.first_row + task;
-      from.job.to.deliver(total, row, from.job.rows.template row<Fold>(row).size);
+      to.deliver(total, first_row + task, all.size_of(first_row + task));
     }
   }
 };
@@ -74,10 +78,12 @@ void run(engine& on, const rows_job<Fold>& job) {
     const std::int64_t rows = lesser(batch, job.rows.count - first);
     fold_row_share<Fold> fold{job,     first,   rows,
                               workers, columns, static_cast<accumulator*>(on.scratch)};
-    for_each_index(on, rows * workers, fold);
+    for_each_worker(on, rows * workers, fold);
     while (fold.workers > 1) {
       const std::int64_t remaining = divide_rounding_up(fold.workers, fan_in);
-      for_each_index(on, rows * remaining, merge_row_shares<Fold>{fold, remaining});
+      for_each_worker(on, rows * remaining,
+                      merge_row_shares<accumulator>{job.rows, job.to, first, rows, fold.workers,
+                                                    remaining, fold.shares});
       fold.workers = remaining;
     }
   }
@@ -95,7 +101,7 @@ struct exact_row_worker {
     fixed_point* totals = all_totals + worker * Terms::count;
     for (std::int64_t row = worker; row < job.rows.count; row += workers) {
       if (!job.to.is_undecided(row)) continue;
-      const operands data = job.rows.template row<Terms>(row);
+      const auto data = job.rows.template row<Terms>(row);
       TWINVEC_NO_UNROLL
       for (int sum = 0; sum < Terms::count; ++sum) {
         std::int64_t storage[window_for<Terms>::count];
@@ -115,8 +121,8 @@ void run(engine& on, const exact_rows_job<Terms>& job) {
   constexpr std::int64_t most_workers =
       engine::scratch_bytes / (Terms::count * sizeof(fixed_point));
   const std::int64_t workers = lesser(job.rows.count, most_workers);
-  for_each_index(on, workers,
-                 exact_row_worker<Terms>{job, workers, static_cast<fixed_point*>(on.scratch)});
+  for_each_worker(on, workers,
+                  exact_row_worker<Terms>{job, workers, static_cast<fixed_point*>(on.scratch)});
 }
 
 }  // namespace twinvec::detail::on_thrust

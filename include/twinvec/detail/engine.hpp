@@ -31,14 +31,14 @@ struct engine {
 template <class Op>
 struct map_job {
   Op op;
-  operands data;
+  operands_of<Op> data;
 };
 
 /// Folds all elements into one accumulator.
 template <class Fold>
 struct reduce_job {
   Fold fold;
-  operands data;
+  operands_of<Fold> data;
   delivery to;
 };
 
@@ -46,7 +46,7 @@ struct reduce_job {
 template <class Terms>
 struct exact_job {
   Terms terms;
-  operands data;
+  operands_of<Terms> data;
   delivery to;
 };
 

@@ -22,11 +22,15 @@ struct strided {
 };
 
 /// An operation's inputs, then its outputs, all `size` long.
-struct operands {
-  static constexpr int most = 12;
-  strided at[most];
+template <int Most>
+struct operand_array {
+  static constexpr int most = Most;
+  strided at[Most];
   std::int64_t size;
 };
+
+/// With room for any operation's.
+using operands = operand_array<12>;
 
 template <std::size_t I, class T>
 struct slot {
@@ -99,8 +103,16 @@ struct access_to<types<In...>, types<Out...>, std::index_sequence<I...>,
   /// Elements in a pack.
   static constexpr int width = packable ? static_cast<int>(pack_bytes / widest) : 1;
 
+  /// With no room to spare: small enough to pass in registers.
+  using own_operands = operand_array<inputs + outputs>;
+
+  template <int Most>
+  TWINVEC_HOST_DEVICE static own_operands own(const operand_array<Most>& data) {
+    return {{data.at[I]..., data.at[inputs + O]...}, data.size};
+  }
+
   /// Packs need every operand contiguous, and aligned at the same element.
-  TWINVEC_HOST_DEVICE static split find_packs(const operands& data) {
+  TWINVEC_HOST_DEVICE static split find_packs(const own_operands& data) {
     const std::size_t sizes[] = {sizeof(In)..., sizeof(Out)...};
     const std::uintptr_t head = (0 - address(data, 0)) / sizes[0] % width;
     bool aligned = packable && static_cast<std::int64_t>(head) <= data.size;
@@ -115,7 +127,7 @@ struct access_to<types<In...>, types<Out...>, std::index_sequence<I...>,
   }
 
   /// The same operands from element `steps[k]` of the k-th input on.
-  TWINVEC_HOST_DEVICE static void advance_inputs(operands& data, const std::int64_t* steps) {
+  TWINVEC_HOST_DEVICE static void advance_inputs(own_operands& data, const std::int64_t* steps) {
     ((data.at[I].pointer = static_cast<In*>(data.at[I].pointer) + steps[I]), ...);
   }
 
@@ -128,14 +140,14 @@ struct access_to<types<In...>, types<Out...>, std::index_sequence<I...>,
 
     bundle<piece<In>...> loaded;
 
-    TWINVEC_HOST_DEVICE static slice load([[maybe_unused]] const operands& data,
+    TWINVEC_HOST_DEVICE static slice load([[maybe_unused]] const own_operands& data,
                                           [[maybe_unused]] std::int64_t first) {
       return {bundled(read<In>(data.at[I], first)...)};
     }
 
     /// Calls f(index, elements...) for each lane, and stores what it returns in the outputs.
     template <class F>
-    TWINVEC_HOST_DEVICE void apply([[maybe_unused]] const operands& data, std::int64_t first,
+    TWINVEC_HOST_DEVICE void apply([[maybe_unused]] const own_operands& data, std::int64_t first,
                                    F&& f) const {
       [[maybe_unused]] bundle<piece<Out>...> results{};
       TWINVEC_UNROLL
@@ -172,13 +184,16 @@ struct access_to<types<In...>, types<Out...>, std::index_sequence<I...>,
   };
 
  private:
-  TWINVEC_HOST_DEVICE static std::uintptr_t address(const operands& data, int k) {
+  TWINVEC_HOST_DEVICE static std::uintptr_t address(const own_operands& data, int k) {
     return reinterpret_cast<std::uintptr_t>(data.at[k].pointer);
   }
 };
 
 template <class Op>
 using access = access_to<typename Op::inputs, typename Op::outputs>;
+
+template <class Op>
+using operands_of = typename access<Op>::own_operands;
 
 template <class Op, bool Packed>
 using slice = typename access<Op>::template slice<Packed>;

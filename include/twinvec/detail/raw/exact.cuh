@@ -23,8 +23,9 @@ __device__ __forceinline__ void atomic_add(std::int64_t& target, std::int64_t am
 
 /// Adds the block's share of sum number `wanted` to `total`. The block is whole warps.
 template <class Terms>
-__device__ __forceinline__ void add_exactly(const Terms& terms, int wanted, const operands& data,
-                                            worker me, fixed_point& total) {
+__device__ __forceinline__ void add_exactly(const Terms& terms, int wanted,
+                                            const operands_of<Terms>& data, worker me,
+                                            fixed_point& total) {
   using window = window_for<Terms>;
   const int threads = static_cast<int>(blockDim.x);
   const int lane = static_cast<int>(threadIdx.x) % warp_size;

@@ -25,8 +25,8 @@ struct tile {
   using item = slice<Op, Packed>;
   item items[Depth];
 
-  __device__ __forceinline__ void load(const operands& data, std::int64_t first, std::int64_t end,
-                                       std::int64_t step) {
+  __device__ __forceinline__ void load(const operands_of<Op>& data, std::int64_t first,
+                                       std::int64_t end, std::int64_t step) {
     TWINVEC_UNROLL
     for (int k = 0; k < Depth; ++k) {
       if (first + k * step < end) items[k] = item::load(data, first + k * step);
@@ -34,8 +34,8 @@ struct tile {
   }
 
   template <class Visit>
-  __device__ __forceinline__ void apply(const operands& data, std::int64_t first, std::int64_t end,
-                                        std::int64_t step, Visit& visit) const {
+  __device__ __forceinline__ void apply(const operands_of<Op>& data, std::int64_t first,
+                                        std::int64_t end, std::int64_t step, Visit& visit) const {
     TWINVEC_UNROLL
     for (int k = 0; k < Depth; ++k) {
       if (first + k * step < end) items[k].apply(data, first + k * step, visit);
@@ -46,7 +46,7 @@ struct tile {
 /// Visits the worker's share of [begin, end). With `Prefetch`, the next tile is on its way while
 /// this one is worked on, for kernels that have too few threads to hide the wait.
 template <class Op, bool Packed, int Depth, bool Prefetch, class Visit, class Prepare>
-__device__ __forceinline__ void sweep_range(const operands& data, std::int64_t begin,
+__device__ __forceinline__ void sweep_range(const operands_of<Op>& data, std::int64_t begin,
                                             std::int64_t end, worker me, Visit& visit,
                                             Prepare& prepare) {
   constexpr int lanes = slice<Op, Packed>::lanes;
@@ -67,8 +67,8 @@ __device__ __forceinline__ void sweep_range(const operands& data, std::int64_t b
 /// Calls visit(index, elements...) for the worker's share, in rising order, and prepare(n) before
 /// each run of at most n elements.
 template <class Op, bool Prefetch, class Visit, class Prepare>
-__device__ __forceinline__ void sweep(const operands& data, split parts, worker me, Visit visit,
-                                      Prepare prepare) {
+__device__ __forceinline__ void sweep(const operands_of<Op>& data, split parts, worker me,
+                                      Visit visit, Prepare prepare) {
   const std::int64_t tail = parts.head + parts.packs * access<Op>::width;
   sweep_range<Op, false, depth<Op>, false>(data, 0, parts.head, me, visit, prepare);
   sweep_range<Op, true, depth<Op>, Prefetch>(data, parts.head, tail, me, visit, prepare);
@@ -78,8 +78,8 @@ __device__ __forceinline__ void sweep(const operands& data, split parts, worker 
 /// The worker's share, folded.
 template <class Fold>
 __device__ __forceinline__ typename Fold::accumulator fold_share(const Fold& fold,
-                                                                 const operands& data, split parts,
-                                                                 worker me) {
+                                                                 const operands_of<Fold>& data,
+                                                                 split parts, worker me) {
   auto total = Fold::accumulator::identity();
   sweep<Fold, false>(
       data, parts, me, [&](std::int64_t i, auto... x) { return fold(total, i, x...); }, [](int) {});

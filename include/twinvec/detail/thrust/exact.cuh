@@ -10,7 +10,7 @@ namespace twinvec::detail::on_thrust {
 /// Calls visit(i, elements...) for every `step`-th pack or loose element from number `index` on, in
 /// rising order, and prepare(n) before each run of n elements.
 template <class Op, class Visit, class Prepare>
-__device__ void visit_share(const operands& data, std::int64_t index, std::int64_t step,
+__device__ void visit_share(const operands_of<Op>& data, std::int64_t index, std::int64_t step,
                             Visit visit, Prepare prepare) {
   constexpr int width = access<Op>::width;
   const split parts = access<Op>::find_packs(data);
@@ -30,8 +30,8 @@ __device__ void visit_share(const operands& data, std::int64_t index, std::int64
 
 /// Adds a worker's share of sum number `wanted` to `own`.
 template <class Terms, class Limbs>
-__device__ void add_share(const Terms& terms, int wanted, const operands& data, std::int64_t index,
-                          std::int64_t step, Limbs& own) {
+__device__ void add_share(const Terms& terms, int wanted, const operands_of<Terms>& data,
+                          std::int64_t index, std::int64_t step, Limbs& own) {
   const one_of_sums<Limbs> sums{own, Terms::count == 1 ? 0 : wanted};
   visit_share<Terms>(
       data, index, step, [&](std::int64_t, auto... x) { terms(sums, x...); },
@@ -78,7 +78,7 @@ void run(engine& on, const exact_job<Terms>& job) {
   constexpr std::int64_t least_share = 64;  // Fewer would not pay for a worker's atomics.
   const std::int64_t workers = lesser(divide_rounding_up(job.data.size, least_share),
                                       workers_per_multiprocessor<Terms> * on.multiprocessors);
-  for_each_index(on, workers, exact_worker<Terms>{job, workers, on.totals});
+  for_each_worker(on, workers, exact_worker<Terms>{job, workers, on.totals});
   deliver_totals(on, job.to, Terms::count);
 }
 

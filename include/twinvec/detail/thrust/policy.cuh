@@ -53,4 +53,18 @@ void for_each_index(const engine& on, std::int64_t count, const F& f) {
   with_policy(on, [&](const auto& policy) { thrust::for_each_n(policy, indices{0}, count, f); });
 }
 
+/// Thrust unrolls its loop, and would compile four copies of a long function.
+template <class F>
+struct out_of_line {
+  F f;
+  __device__ void operator()(std::int64_t i) const { call(f, i); }
+  __device__ __attribute__((noinline)) static void call(F f, std::int64_t i) { f(i); }
+};
+
+/// As `for_each_index`, for an f that is a whole loop.
+template <class F>
+void for_each_worker(const engine& on, std::int64_t count, const F& f) {
+  for_each_index(on, count, out_of_line<F>{f});
+}
+
 }  // namespace twinvec::detail::on_thrust

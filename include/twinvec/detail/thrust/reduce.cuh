@@ -30,11 +30,11 @@ struct fold_item {
   static constexpr std::int64_t width = access<Fold>::width;
 
   Fold fold;
-  operands data;
+  operands_of<Fold> data;
   std::int64_t head;
   std::int64_t packed_items;
 
-  fold_item(const Fold& what, const operands& over) : fold{what}, data{over} {
+  fold_item(const Fold& what, const operands_of<Fold>& over) : fold{what}, data{over} {
     const split parts = access<Fold>::find_packs(data);
     head = parts.head;
     packed_items = parts.packs / (group * depth) * group;
@@ -44,8 +44,16 @@ struct fold_item {
     return data.size - packed_items * (depth * width - 1);
   }
 
-  /// CUB's unrolled tiles would otherwise hold dozens of copies of this.
-  __host__ __device__ __attribute__((noinline)) accumulator operator()(std::int64_t item) const {
+  __host__ __device__ accumulator operator()(std::int64_t item) const { return call(*this, item); }
+
+ private:
+  /// CUB's unrolled tiles would otherwise hold dozens of copies of this. By value, the arguments
+  /// stay in registers.
+  TWINVEC_OUT_OF_LINE static accumulator call(fold_item self, std::int64_t item) {
+    return self.total_of(item);
+  }
+
+  [[nodiscard]] TWINVEC_HOST_DEVICE accumulator total_of(std::int64_t item) const {
     accumulator total = accumulator::identity();
     const auto add = [&](std::int64_t i, auto... x) { return fold(total, i, x...); };
     if (item < packed_items) {
@@ -70,9 +78,10 @@ template <class Accumulator>
 struct deliver_total {
   delivery to;
   __host__ __device__ int operator()(const Accumulator& total) const {
-    to.deliver(total);
+    call(to, total);
     return 0;
   }
+  TWINVEC_OUT_OF_LINE static void call(delivery to, Accumulator total) { to.deliver(total); }
 };
 
 template <class Fold>
