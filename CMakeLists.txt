@@ -8,6 +8,7 @@ project(twinvec VERSION ${version} LANGUAGES CXX
 set(TWINVEC_CUDA AUTO CACHE STRING "Build the GPU back ends: ON, OFF or AUTO")
 option(TWINVEC_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(TWINVEC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TWINVEC_INSTALL "Install the libraries and their package files" ${PROJECT_IS_TOP_LEVEL})
 option(TWINVEC_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,9 @@ include(cmake/cuda.cmake)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(src)
+if(TWINVEC_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(TWINVEC_SAMPLES)
   add_subdirectory(samples)
 endif()

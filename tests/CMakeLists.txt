@@ -82,3 +82,7 @@ add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND}
 if(TWINVEC_SAMPLES)
   add_subdirectory(samples)
 endif()
+
+if(TWINVEC_INSTALL)
+  add_subdirectory(package)
+endif()
