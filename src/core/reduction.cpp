@@ -88,7 +88,10 @@ void store(const call& on, const reduction& job, const goal& local) {
 void wait(call& on, const reduction& job) {
   on.state().refuse_capture(on.function());
   peers::share total = wait_for_first_pass(on, job);
-  if (job.group != nullptr) total = merge_with_peers(on, job, total);
+  if (job.group != nullptr) {
+    on.finish();  // It can throw, and after the last exchange the peers would not hear of that.
+    total = merge_with_peers(on, job, total);
+  }
 
   alignas(8) char results[most_results * 8];
   goal aim = job.aim;
@@ -159,7 +162,7 @@ void run(call& on, reduction job) {
   } else {
     queue(on, job);
   }
-  on.finish();
+  if (job.group == nullptr) on.finish();
 }
 
 }  // namespace twinvec::detail
