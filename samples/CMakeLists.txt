@@ -49,5 +49,18 @@ if(TWINVEC_HAS_CUDA)
   target_sources(reduction_steps PRIVATE kernels/ladder.cu)
 endif()
 
+if(TARGET twinvec_mpi)
+  add_library(twinvec_sample_mpi STATIC mpi/world.cpp)
+  target_link_libraries(twinvec_sample_mpi PUBLIC twinvec_sample_support twinvec::mpi)
+  twinvec_compile_options(twinvec_sample_mpi)
+  foreach(sample distributed_cg benchmark_mpi)
+    add_executable(${sample} ${sample}.cpp)
+    target_link_libraries(${sample} PRIVATE twinvec_sample_mpi)
+    twinvec_compile_options(${sample})
+    add_dependencies(twinvec_samples ${sample})
+  endforeach()
+  target_link_libraries(distributed_cg PRIVATE twinvec_sample_cg)
+endif()
+
 # Its build folder needs another name than the program, which lands beside it.
 add_subdirectory(benchmark benchmark-build)
