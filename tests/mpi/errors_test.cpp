@@ -104,8 +104,8 @@ TEST_CASE("ranks that make different calls all get an error") {
 template <class Failure>
 class failing_peers final : public tv::detail::peers {
  public:
-  failing_peers(peers& real, int step, Failure failure)
-      : real_{real}, steps_left_{step}, failure_{std::move(failure)} {}
+  failing_peers(peers& real, int step, const Failure& failure)
+      : real_{real}, steps_left_{step}, failure_{failure} {}
 
   std::span<const share> exchange(const share& mine) override {
     count_step();
@@ -133,7 +133,7 @@ TEST_CASE("a failure of one rank before any pass is an error of its type on all"
     const local x{where, whole, even_part(whole.size())};
     const local y{where, ones, even_part(whole.size())};
     const std::vector ys(9, tv::view{y.data(), y.size()});
-    const auto dots_failing_at = [&](int step, auto failure) {
+    const auto dots_failing_at = [&](int step, const auto& failure) {
       namespace detail = tv::detail;
       double values[9];
       const detail::collective_call call{"dots", detail::f64, detail::f64, 0, ys.size()};

@@ -88,9 +88,9 @@ TEST_CASE("complex, half and integer vectors give the values of one process") {
 
 TEST_CASE("any number of dots, some of them hard, gives the bits of one process") {
   const std::vector<double> x = cancelling<double>(200, 6);
-  std::vector<std::vector<double>> ys;
-  for (unsigned k = 0; k < 19; ++k) {
-    ys.push_back(k % 5 == 1 ? std::vector<double>(x.size(), k) : ordinary<double>(x.size(), k));
+  std::vector<std::vector<double>> ys(19);
+  for (unsigned k = 0; k < ys.size(); ++k) {
+    ys[k] = k % 5 == 1 ? std::vector<double>(x.size(), k) : ordinary<double>(x.size(), k);
   }
   for_each_placement([&](const placement& where) {
     for_each_split(x.size(), [&](part mine) {
