@@ -62,5 +62,18 @@ if(TARGET twinvec_mpi)
   target_link_libraries(distributed_cg PRIVATE twinvec_sample_cg)
 endif()
 
+# It loads both libraries by itself, since they export the same names.
+if(TARGET twinvec_blas)
+  add_executable(benchmark_blas benchmark_blas.cpp)
+  twinvec_compile_options(benchmark_blas)
+  target_compile_definitions(benchmark_blas PRIVATE
+    TWINVEC_REFERENCE_BLAS="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3")
+  target_link_libraries(benchmark_blas PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(benchmark_blas PROPERTIES
+    BUILD_RPATH ${PROJECT_BINARY_DIR}/src/blas BUILD_RPATH_USE_ORIGIN ON)
+  add_dependencies(benchmark_blas twinvec_blas)
+  add_dependencies(twinvec_samples benchmark_blas)
+endif()
+
 # Its build folder needs another name than the program, which lands beside it.
 add_subdirectory(benchmark benchmark-build)

@@ -50,3 +50,8 @@ target_link_libraries(twinvec PRIVATE ${OpenMP_CXX_LIBRARIES} ${CMAKE_DL_LIBS})
 if(TWINVEC_HAS_CUDA)
   target_link_libraries(twinvec PRIVATE CUDA::cudart_static)
 endif()
+
+option(TWINVEC_BLAS "Build libtwinvec_blas.so, the drop-in level 1 BLAS" ${PROJECT_IS_TOP_LEVEL})
+if(TWINVEC_BLAS)
+  add_subdirectory(blas)
+endif()

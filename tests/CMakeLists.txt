@@ -79,6 +79,10 @@ add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND}
   -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
   -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/compile_errors.cmake)
 
+if(TARGET twinvec_blas)
+  add_subdirectory(blas)
+endif()
+
 if(TARGET twinvec_mpi)
   add_subdirectory(mpi)
 endif()

@@ -1,0 +1,147 @@
+// Times libtwinvec_blas.so beside the reference BLAS, both loaded at run time and called through
+// their Fortran symbols, on short vectors, where the cost of a call shows.
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <random>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace {
+
+constexpr int trials = 200;
+constexpr int rounds = 10;  ///< Through the pool, in one trial.
+/// Calls take turns on the vectors in a pool, so that data which needs a second pass has its share.
+constexpr int pool_elements = 10'000;
+
+void* open_library(const char* path) {
+  void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) throw std::runtime_error{dlerror()};
+  return library;
+}
+
+double thread_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return 1e9 * static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec);
+}
+
+/// One library's side of a comparison, with vectors of its own.
+struct side {
+  void* routine;
+  std::vector<double> x, y, results;
+  double best = HUGE_VAL;
+
+  side(void* library, const char* name, int n) : routine{dlsym(library, name)} {
+    if (routine == nullptr) throw std::runtime_error{dlerror()};
+    results.resize(pool_elements / n);
+    std::mt19937_64 random{1};
+    std::uniform_real_distribution<double> uniform{-1, 1};
+    for (int i = 0; i < pool_elements; ++i)
+      x.push_back(uniform(random)), y.push_back(uniform(random));
+  }
+
+  template <class Call>
+  void time(int n, Call call) {
+    const int vectors = pool_elements / n;
+    const double start = thread_nanoseconds();
+    for (int round = 0; round < rounds; ++round) {
+      for (std::ptrdiff_t k = 0; k < vectors; ++k)
+        results[k] = call(routine, &n, &x[k * n], &y[k * n]);
+    }
+    best = std::min(best, (thread_nanoseconds() - start) / (rounds * vectors));
+  }
+};
+
+template <class R, class... Arguments>
+double fortran(void* routine, Arguments*... arguments) {
+  const auto function = reinterpret_cast<R (*)(Arguments*...)>(routine);
+  if constexpr (std::is_void_v<R>) {
+    return function(arguments...), 0;
+  } else {
+    return function(arguments...);
+  }
+}
+
+bool agree(double a, double b) { return std::abs(a - b) <= 1e-8 * (1 + std::abs(b)); }
+
+/// Prints a line for each size. Only the routines that say so have a target at 1,000 elements.
+template <class Call>
+void compare(void* twinvec, void* reference, const char* name, bool keeps_pace, Call call) {
+  for (const int n : {10, 1000}) {
+    side ours{twinvec, name, n};
+    side theirs{reference, name, n};
+    for (int trial = 0; trial < trials; ++trial) ours.time(n, call), theirs.time(n, call);
+    if (!std::ranges::equal(ours.results, theirs.results, agree) ||
+        !std::ranges::equal(ours.x, theirs.x, agree) ||
+        !std::ranges::equal(ours.y, theirs.y, agree)) {
+      throw std::runtime_error{std::string{"check failed: the libraries disagree on "} + name};
+    }
+    const double ratio = ours.best / theirs.best;
+    const int limit = n == 10 ? 10 : 1;
+    std::printf("%-8s %8d %13.1f %15.1f %6.2f", name, n, ours.best, theirs.best, ratio);
+    if (n == 10 || keeps_pace)
+      std::printf("  at most %d: %s", limit, ratio <= limit ? "met" : "MISSED");
+    std::printf("\n");
+  }
+}
+
+void compare_all(void* twinvec, void* reference) {
+  // These keep the elements near 1, however often they are applied.
+  static constexpr int one = 1;
+  static constexpr double minus_one = -1, small = 0x1p-20, c = 0.6, s = 0.8;
+  const auto run = [&](const char* name, bool keeps_pace, auto call) {
+    compare(twinvec, reference, name, keeps_pace, call);
+  };
+  using vector = double*;
+  std::printf("routine  elements  twinvec (ns)  reference (ns)  ratio  target\n");
+  run("ddot_", true,
+      [](void* f, int* n, vector x, vector y) { return fortran<double>(f, n, x, &one, y, &one); });
+  run("dnrm2_", true,
+      [](void* f, int* n, vector x, vector) { return fortran<double>(f, n, x, &one); });
+  run("dasum_", false,
+      [](void* f, int* n, vector x, vector) { return fortran<double>(f, n, x, &one); });
+  run("idamax_", false,
+      [](void* f, int* n, vector x, vector) { return fortran<int>(f, n, x, &one); });
+  run("dscal_", false,
+      [](void* f, int* n, vector x, vector) { return fortran<void>(f, n, &minus_one, x, &one); });
+  run("daxpy_", false, [](void* f, int* n, vector x, vector y) {
+    return fortran<void>(f, n, &small, x, &one, y, &one);
+  });
+  run("dcopy_", false,
+      [](void* f, int* n, vector x, vector y) { return fortran<void>(f, n, x, &one, y, &one); });
+  run("dswap_", false,
+      [](void* f, int* n, vector x, vector y) { return fortran<void>(f, n, x, &one, y, &one); });
+  run("drot_", false, [](void* f, int* n, vector x, vector y) {
+    return fortran<void>(f, n, x, &one, y, &one, &c, &s);
+  });
+  std::printf("check: passed\n");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string_view given = argc > 1 ? argv[1] : "";
+  if (argc > 2 || given.starts_with('-')) {
+    const bool asked = given == "--help" || given == "-h";
+    std::fputs(
+        "Times twinvec's BLAS beside another.\nusage: benchmark_blas [LIBRARY]    "
+        "(default: " TWINVEC_REFERENCE_BLAS ")\n",
+        asked ? stdout : stderr);
+    return asked ? 0 : 2;
+  }
+  try {
+    compare_all(open_library("libtwinvec_blas.so"),
+                open_library(argc > 1 ? argv[1] : TWINVEC_REFERENCE_BLAS));
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "twinvec: %s\n", failure.what());
+    return 1;
+  }
+}

@@ -1,0 +1,80 @@
+#pragma once
+// The library's first pass on the calling thread, with no context. The second pass costs over a
+// microsecond at any length, so two common causes of it are settled here: zeros and exact ties.
+
+#include "core/float_mode.hpp"
+#include "cpu/reduce.hpp"
+#include "ops/numbers.hpp"
+
+namespace twinvec::detail::blas {
+
+/// Below this many elements, setting up and merging SIMD lanes costs more than they save.
+inline constexpr int shortest_in_lanes = 32;
+
+/// A sum of n numbers of one size is a tie about once in n, so only short ones get a second try.
+inline constexpr int longest_retried = 128;
+
+template <class Terms, class Sums>
+void add_in_order(const Terms& terms, const operands_of<Terms>& data, Sums& sums) {
+  for (std::int64_t i = 0; i < data.size; ++i)
+    cpu::visit<Terms>(data, i, [&](std::int64_t, auto... x) { terms(sums, x...); });
+}
+
+/// Takes the place of sums, and only counts the products that have no zero factor.
+struct product_counter {
+  std::int64_t count = 0;
+
+  product_counter& operator[](int) { return *this; }
+  void add_product(double x, double y) {
+    count += static_cast<int>(x != 0) & static_cast<int>(y != 0);
+  }
+};
+
+/// Takes back the first pass's allowance for products that underflow, if all are truly zero.
+template <class Terms>
+void settle_zeros(const Terms& terms, const operands_of<Terms>& data,
+                  sums<enclosure, Terms::count>& total) {
+  if (total[0].high != 0) return;
+  product_counter products;
+  if (cpu::is_contiguous(data)) {
+    add_in_order(terms, cpu::with_unit_strides(data), products);
+  } else {
+    add_in_order(terms, data, products);
+  }
+  if (products.count != 0) return;
+  for (enclosure& part : total.part) part.rest = {0, 0};
+}
+
+/// Returns whether it settled `result`. `extra`, if given, is one more term.
+template <formula What, class R, class Terms>
+bool try_first_pass(R& result, const Terms& terms, const operands_of<Terms>& data,
+                    const float* extra = nullptr) {
+  using sum = first_pass_for<real_of<R>>;
+  const auto settles = [&](sums<sum, Terms::count> total) {
+    if (extra != nullptr) total[0].add(*extra);
+    return total.finish({.what = What,
+                         .type = code_of<real_of<R>>,
+                         .results = parts_of<R>,
+                         .count = data.size,
+                         .first = reinterpret_cast<char*>(&result),
+                         .stride_bytes = sizeof(real_of<R>)}) == 0;
+  };
+  const auto first_try = [&](auto simd) {
+    auto total = data.size < shortest_in_lanes
+                     ? cpu::sum_block<sum, 1>(terms, data, 0, data.size)
+                     : cpu::fold_range<simd>(summing<Terms, sum>{terms}, data, 0, data.size);
+    if constexpr (Terms::products && std::is_same_v<typename Terms::real, double>)
+      settle_zeros(terms, data, total);
+    return settles(total);
+  };
+  // The GPU's accumulators are slower on a CPU, but stay exact for as long as no step rounds.
+  const auto second_try = [&](auto) {
+    auto total = sums<sum, Terms::count>::identity();
+    add_in_order(terms, data, total);
+    return settles(total);
+  };
+  const default_float_mode mode;
+  return cpu::with_simd(first_try) || (data.size <= longest_retried && cpu::with_simd(second_try));
+}
+
+}  // namespace twinvec::detail::blas

@@ -1,0 +1,126 @@
+#include "blas/placement.hpp"
+
+#include <link.h>
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <new>
+
+#include <twinvec/error.hpp>
+
+#include "core/driver_lookup.hpp"
+#include "core/gpu.hpp"
+
+namespace twinvec::detail::blas {
+
+namespace {
+
+/// About a nanosecond each, or less.
+std::uint64_t ticks() {
+#ifdef __x86_64__
+  return __builtin_ia32_rdtsc();
+#else
+  return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds{1};
+#endif
+}
+
+/// Asking the loader takes a lock that all threads share, so a "no" is believed for a fraction of
+/// a millisecond. Loading the driver, starting it and allocating take a hundred times as long.
+bool driver_is_loaded() {
+  constexpr std::uint64_t believed_for = std::uint64_t{1} << 19;
+  static std::atomic<bool> loaded{false};
+  static std::atomic<std::uint64_t> absent_at{0};
+  if (loaded.load(std::memory_order_relaxed)) return true;
+  const std::uint64_t last_look = absent_at.load(std::memory_order_relaxed);
+  const std::uint64_t now = ticks();
+  if (now - last_look < believed_for) return false;
+  const auto is_driver = [](dl_phdr_info* library, std::size_t, void*) {
+    return std::strstr(library->dlpi_name, "libcuda.so") != nullptr ? 1 : 0;
+  };
+  if (dl_iterate_phdr(is_driver, nullptr) != 0) return loaded = true;
+  absent_at.store(now, std::memory_order_relaxed);
+  return false;
+}
+
+/// Managed memory is also the host's, which serves it where the kernels cannot.
+__attribute__((noinline)) bool is_gpu_memory(const void* pointer) {
+  const cuda_memory kind = cuda_memory_at(pointer);
+  if (kind != cuda_memory::managed) return kind == cuda_memory::device;
+  static const bool kernels_run = available(impl::raw);
+  return kernels_run;
+}
+
+constexpr int host = -1;
+
+int device_of(const void* gpu_memory) {
+  if (gpu_memory == nullptr) return host;
+  const int owner = gpu::locate(const_cast<void*>(gpu_memory)).device;
+  return owner >= 0 ? owner : gpu::current_device();
+}
+
+/// Destructors and exit handlers may call BLAS after their thread's contexts have gone.
+thread_local bool contexts_have_gone = false;
+
+struct contexts {
+  std::map<int, context> by_device;
+
+  ~contexts() { contexts_have_gone = true; }
+
+  void run(const void* gpu_memory, function_ref<void(context&)> work) {
+    const int device = device_of(gpu_memory);
+    const impl backend = gpu_memory == nullptr ? impl::cpu : impl::raw;
+    context& ctx = by_device.try_emplace(device, backend, options{.device = device}).first->second;
+    work(ctx);
+    if (gpu_memory != nullptr) ctx.synchronize();
+  }
+};
+
+/// The errno for the exception being handled.
+int current_error() {
+  try {
+    throw;
+  } catch (const invalid_argument&) {
+    return EINVAL;
+  } catch (const unavailable&) {
+    return ENODEV;
+  } catch (const out_of_memory&) {
+    return ENOMEM;
+  } catch (const std::bad_alloc&) {
+    return ENOMEM;
+  } catch (...) {
+    return EIO;
+  }
+}
+
+}  // namespace
+
+const void* gpu_memory_among(const void* x, const void* y) noexcept {
+  if (!driver_is_loaded()) return nullptr;
+  const int callers_errno = errno;
+  const void* found = is_gpu_memory(x) ? x : y != x && is_gpu_memory(y) ? y : nullptr;
+  errno = callers_errno;
+  return found;
+}
+
+bool run_with_context(const void* gpu_memory, function_ref<void(context&)> work) noexcept {
+  const int callers_errno = errno;
+  try {
+    if (contexts_have_gone) {
+      contexts{}.run(gpu_memory, work);
+    } else {
+      thread_local contexts own;
+      own.run(gpu_memory, work);
+    }
+  } catch (...) {
+    errno = current_error();
+    return false;
+  }
+  errno = callers_errno;
+  return true;
+}
+
+}  // namespace twinvec::detail::blas
