@@ -48,12 +48,13 @@ install_packages() {
   installed_something=true
 }
 
-# Succeeds if there is a CUDA toolkit of version 12 or later, and leaves it where CMake will look.
+# Succeeds if there is a CUDA toolkit of version 12.5 or later, and leaves it where CMake will look.
 find_toolkit() {
   local nvcc candidates=(nvcc /usr/local/cuda/bin/nvcc)
   [[ -z ${CUDACXX:-} ]] || candidates=("$CUDACXX")
   for nvcc in "${candidates[@]}"; do
-    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+)\.([0-9]+) ]] &&
+      ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 1205)); then
       CUDACXX=$(command -v "$nvcc")
       export CUDACXX
       return 0
@@ -107,7 +108,7 @@ say_if_cpu_alone() {
   if find_toolkit; then
     say "$build has the cpu back end alone; remove that folder to try $CUDACXX"
   else
-    say "no CUDA toolkit of version 12 or later was found; building the cpu back end alone"
+    say "no CUDA toolkit of version 12.5 or later was found; building the cpu back end alone"
   fi
 }
 
