@@ -1,13 +1,19 @@
-# A user's project: C++ alone, with twinvec installed or, given TWINVEC_SOURCE, built as a part.
+# A user's project: C++ alone, with twinvec installed or, given TWINVEC_REPOSITORY, built as a part.
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES CXX)
 
-if(TWINVEC_SOURCE)
+if(TWINVEC_REPOSITORY)
+  set(settings_before "${CMAKE_BUILD_TYPE} ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_STANDARD}")
   include(FetchContent)
-  FetchContent_Declare(twinvec SOURCE_DIR ${TWINVEC_SOURCE})
+  FetchContent_Declare(twinvec GIT_REPOSITORY ${TWINVEC_REPOSITORY} GIT_TAG main)
   FetchContent_MakeAvailable(twinvec)
-  if(TARGET twinvec_samples OR TARGET twinvec_tests OR CMAKE_BUILD_TYPE)
-    message(FATAL_ERROR "twinvec's samples, tests or build type reached its parent")
+
+  if(NOT settings_before STREQUAL "${CMAKE_BUILD_TYPE} ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_STANDARD}")
+    message(FATAL_ERROR "twinvec changed its parent's build type or flags")
+  endif()
+  get_directory_property(folders DIRECTORY ${twinvec_SOURCE_DIR} SUBDIRECTORIES)
+  if(folders MATCHES "/(samples|tests)(;|$)" OR EXISTS ${CMAKE_BINARY_DIR}/CPackConfig.cmake)
+    message(FATAL_ERROR "twinvec's samples, tests or packaging reached its parent")
   endif()
 else()
   find_package(twinvec REQUIRED)
