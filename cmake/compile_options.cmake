@@ -10,6 +10,8 @@ function(twinvec_compile_options target)
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-fno-fast-math;-ffp-contract=off>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--ftz=false;--prec-div=true;--prec-sqrt=true>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-fno-fast-math,-ffp-contract=off>")
+  # A parent project with no build type would otherwise get unoptimized loops.
+  target_compile_options(${target} BEFORE PRIVATE "$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:CXX>>:-O3>")
   if(TWINVEC_WERROR)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")

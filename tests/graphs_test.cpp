@@ -114,6 +114,7 @@ GPU_TEST("whatever would wait is refused during a capture, and the capture survi
     check_refused("capture", [&] { tv::accumulate(ctx, total, x); });
     check_refused("capture", [&] { tv::sum(ctx, host, result); });
     check_refused("capture", [&] { tv::copy(ctx, x, host); });
+    check_refused("capture", [&] { tv::scale(ctx, tv::view{host.data(), 1}, result); });
     check_refused("capture", [&] { static_cast<void>(x.to_host()); });
     check_refused("capture", [&] { const tv::vector<float> made{ctx, 3}; });
     check_refused("capture", [&] { ctx.synchronize(); });

@@ -129,6 +129,9 @@ BACKEND_TEST("a vector starts as zeros or as a copy, in device or managed memory
     used = {};
     const tv::vector<double> zeros{ctx, 1'001, kind};
     CHECK(zeros.to_host() == std::vector<double>(1'001));
+    const int size = static_cast<int>(zeros.size());
+    CHECK(tv::vector<int>{ctx, size, kind}.size() == zeros.size());
+    CHECK(tv::vector<int>{ctx, {5}, kind}.to_host() == std::vector<int>{5});
 
     const std::vector<int> values{1, 2, 3, 4, 5};
     const tv::vector copy{ctx, values, kind};

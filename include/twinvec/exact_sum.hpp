@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <type_traits>
 
 #include "context.hpp"
@@ -16,6 +17,10 @@ class TWINVEC_API exact_sum {
   exact_sum& operator+=(const exact_sum& other);
   /// Adds one term.
   exact_sum& operator+=(double term);
+  /// A 64-bit integer or a long double would be rounded on its way to a double.
+  template <class T>
+    requires(std::numeric_limits<T>::digits > std::numeric_limits<double>::digits)
+  exact_sum& operator+=(T term) = delete;
 
   friend exact_sum operator+(exact_sum left, const exact_sum& right) { return left += right; }
 

@@ -66,6 +66,7 @@ TWINVEC_API MPI_Op exact_sum_op();
 /// Returns the sum of x.
 template <class R = void, class X>
 detail::rounded_sum_t<R, X> sum(context& ctx, MPI_Comm comm, const X& x) {
+  detail::check_rounded_sum<R, X>();
   return detail::wait_for_ranks<detail::rounded_sum_t<R, X>, X>(
       ctx, comm, "sum", [&](auto result) { twinvec::sum(ctx, x, result); });
 }
@@ -73,6 +74,7 @@ detail::rounded_sum_t<R, X> sum(context& ctx, MPI_Comm comm, const X& x) {
 /// Returns the sum of x[i] y[i].
 template <class R = void, class X, class Y>
 detail::rounded_sum_t<R, X> dot(context& ctx, MPI_Comm comm, const X& x, const Y& y) {
+  detail::check_rounded_sum<R, X>();
   return detail::wait_for_ranks<detail::rounded_sum_t<R, X>, X>(
       ctx, comm, "dot", [&](auto result) { twinvec::dot(ctx, x, y, result); });
 }
@@ -80,6 +82,7 @@ detail::rounded_sum_t<R, X> dot(context& ctx, MPI_Comm comm, const X& x, const Y
 /// Returns the sum of conj(x[i]) y[i].
 template <class R = void, class X, class Y>
 detail::rounded_sum_t<R, X> dotc(context& ctx, MPI_Comm comm, const X& x, const Y& y) {
+  detail::check_rounded_sum<R, X>();
   return detail::wait_for_ranks<detail::rounded_sum_t<R, X>, X>(
       ctx, comm, "dotc", [&](auto result) { twinvec::dotc(ctx, x, y, result); });
 }

@@ -26,6 +26,7 @@ void sum(context& ctx, const X& x, Result&& result) {
 /// Returns the sum of x.
 template <class R = void, class X>
 detail::rounded_sum_t<R, X> sum(context& ctx, const X& x) {
+  detail::check_rounded_sum<R, X>();
   return detail::wait_for<detail::rounded_sum_t<R, X>>(
       [&](auto result) { twinvec::sum(ctx, x, result); });
 }
@@ -43,6 +44,7 @@ void dot(context& ctx, const X& x, const Y& y, Result&& result) {
 /// Returns the sum of x[i] y[i].
 template <class R = void, class X, class Y>
 detail::rounded_sum_t<R, X> dot(context& ctx, const X& x, const Y& y) {
+  detail::check_rounded_sum<R, X>();
   return detail::wait_for<detail::rounded_sum_t<R, X>>(
       [&](auto result) { twinvec::dot(ctx, x, y, result); });
 }
@@ -60,6 +62,7 @@ void dotc(context& ctx, const X& x, const Y& y, Result&& result) {
 /// Returns the sum of conj(x[i]) y[i].
 template <class R = void, class X, class Y>
 detail::rounded_sum_t<R, X> dotc(context& ctx, const X& x, const Y& y) {
+  detail::check_rounded_sum<R, X>();
   return detail::wait_for<detail::rounded_sum_t<R, X>>(
       [&](auto result) { twinvec::dotc(ctx, x, y, result); });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <initializer_list>
 #include <type_traits>
@@ -23,8 +24,9 @@ class vector {
   vector() = default;
 
   /// `size` zeros.
-  vector(context& ctx, std::size_t size, memory kind = memory::device)
-      : buffer_{ctx, size, sizeof(T), kind, nullptr} {}
+  template <std::integral Size>
+  vector(context& ctx, Size size, memory kind = memory::device)
+      : buffer_{ctx, static_cast<std::size_t>(size), sizeof(T), kind, nullptr} {}
 
   /// A copy of any operand.
   template <detail::operand X>
@@ -35,8 +37,8 @@ class vector {
   }
 
   /// A copy of a braced list.
-  vector(context& ctx, std::initializer_list<T> values)
-      : vector{ctx, view<const T>{values.begin(), values.size()}} {}
+  vector(context& ctx, std::initializer_list<T> values, memory kind = memory::device)
+      : vector{ctx, view<const T>{values.begin(), values.size()}, kind} {}
 
   [[nodiscard]] T* data() { return static_cast<T*>(buffer_.data()); }
   [[nodiscard]] const T* data() const { return static_cast<const T*>(buffer_.data()); }

@@ -117,6 +117,8 @@ argument call::parameter(const argument& given, std::size_t size) {
            std::to_string(size));
   }
   const argument x = examine(given);
+  // A graph would keep the value of now, where the caller expects that of each replay.
+  if (x.where == place::host && !x.view.on_host) state_.refuse_capture(function_);
   for (const argument& output : arguments().subspan(inputs_)) {
     if (overlap(output.view, x.view))
       refuse(x.label() + " lies in " + output.label() + ", which is written");

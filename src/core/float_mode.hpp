@@ -17,16 +17,16 @@ class default_float_mode {
 
 #ifdef __x86_64__
   default_float_mode() {
-    if (differs()) _mm_setcsr(standard);
+    if ((callers_ & ~status_flags) != standard) _mm_setcsr(standard);
   }
   ~default_float_mode() {
-    if (differs()) _mm_setcsr(callers_);
+    if (_mm_getcsr() != callers_) _mm_setcsr(callers_);
   }
 
  private:
   static constexpr unsigned standard = 0x1f80;
   static constexpr unsigned status_flags = 0x3f;
-  [[nodiscard]] bool differs() const { return (callers_ & ~status_flags) != standard; }
+
   unsigned callers_ = _mm_getcsr();
 #else
   default_float_mode() {

@@ -70,6 +70,7 @@ void dots(context& ctx, const any_view& x, const vector_list& ys, const destinat
   do {  // All, before any result is written.
     checked += bind_dots(on, x, ys, checked);
     result = on.result(to.view, ys.count);
+    if (on.is_staged()) on.state().refuse_capture(on.function());
   } while (checked < ys.count);
 
   for (std::size_t first = 0; first < ys.count; first += most_dots) {

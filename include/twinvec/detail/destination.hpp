@@ -53,13 +53,13 @@ R wait_for(Call call, peers* group = nullptr) {
 
 /// The type that `sum<R>` and `dot<R>` return.
 template <class R, class X>
-struct rounded_sum {
+using rounded_sum_t = std::conditional_t<std::is_void_v<R>, sum_t<element_t<X>>, R>;
+
+/// Checked in a body, since a failure in a return type would bring a second error.
+template <class R, class X>
+constexpr void check_rounded_sum() {
   static_assert(std::is_void_v<R> || sums_to<element_t<X>, R>,
                 "twinvec: a sum rounds to its element type or to the wider floating-point type");
-  using type = std::conditional_t<std::is_void_v<R>, sum_t<element_t<X>>, R>;
-};
-
-template <class R, class X>
-using rounded_sum_t = typename rounded_sum<R, X>::type;
+}
 
 }  // namespace twinvec::detail
