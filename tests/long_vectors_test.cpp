@@ -48,9 +48,12 @@ template <class T>
 void check_carries(tv::context& ctx, std::size_t n, int exponent) {
   constexpr type element = type_of<T>;
   const T value = std::ldexp(std::nextafter(T{2}, T{0}), exponent) * (exponent % 2 == 0 ? 1 : -1);
-  // These cancel, but no first pass can be sure of it.
-  const std::vector<T> noise{0x1p127,  0x1p-120,  0x1.8p63,   0x1.4p-60,
-                             -0x1p127, -0x1.8p63, -0x1.4p-60, -0x1p-120};
+  // These cancel, but no two of them do, so in no order can a first pass be sure of it.
+  std::vector<T> noise;
+  for (const T factor : {T{2}, T{-1}, T{-1}}) {
+    for (const int size : {126, 63, 0})
+      noise.push_back(std::ldexp(factor, element == type::f64 ? 3 * size : size));
+  }
   tv::vector<T> x{ctx, n + noise.size()};
   tv::fill(ctx, value, x);
   const tv::view<T> equal = x.subview(0, n);
@@ -65,9 +68,7 @@ void check_carries(tv::context& ctx, std::size_t n, int exponent) {
   check_same({squares.round<double>()}, {oracle::fma(type::f64, value * count, value, 0)},
              "the sum of squares");
 
-  std::vector<T> tail = noise;
-  if (element == type::f64) std::for_each(tail.begin(), tail.end(), [](T& t) { t = t * t * t; });
-  tv::copy(ctx, tail, x.subview(n, tail.size()));
+  tv::copy(ctx, noise, x.subview(n, noise.size()));
   const std::uint64_t passes = ctx.second_passes();
   check_same({tv::sum(ctx, x)}, {value * count}, "the sum among noise");
   CHECK(ctx.second_passes() == passes + 1);

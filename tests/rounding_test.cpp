@@ -161,6 +161,25 @@ BACKEND_TEST("a tie that two doubles cannot see broken takes the second pass") {
   }
 }
 
+BACKEND_TEST("a mean that cancels to zero is +0, even if a quotient on the way underflows") {
+  constexpr double least = 0x1p-1074;
+  for (const double sign : {1.0, -1.0}) {
+    const tv::vector<double> x{ctx, {1, sign * least, -1, 0, -sign * least, 0}};
+    tv::vector<double> of_row{ctx, 1};
+    tv::mean(ctx, tv::rows(tv::matrix_view{x.data(), 1, x.size()}), of_row);
+    check_same({tv::mean(ctx, x), of_row.to_host()[0]}, {0.0, 0.0}, "the mean");
+  }
+}
+
+BACKEND_TEST("products that are all zero need no second pass") {
+  const tv::vector<double> zeros{ctx, 1'003};
+  const tv::vector ones{ctx, std::vector<double>(zeros.size(), 1)};
+  const std::uint64_t passes = ctx.second_passes();
+  check_same({tv::dot(ctx, zeros, ones), tv::nrm2(ctx, zeros), tv::distance(ctx, ones, ones)},
+             {0.0, 0.0, 0.0}, "the results");
+  CHECK(ctx.second_passes() == passes);
+}
+
 BACKEND_TEST("what the first pass loses is never taken for zero") {
   keep_every_check();
   generator random{25};

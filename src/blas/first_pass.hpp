@@ -1,6 +1,6 @@
 #pragma once
 // The library's first pass on the calling thread, with no context. The second pass costs over a
-// microsecond at any length, so two common causes of it are settled here: zeros and exact ties.
+// microsecond at any length, so short sums that are exact ties are settled here too.
 
 #include "core/float_mode.hpp"
 #include "cpu/reduce.hpp"
@@ -20,31 +20,6 @@ void add_in_order(const Terms& terms, const operands_of<Terms>& data, Sums& sums
     cpu::visit<Terms>(data, i, [&](std::int64_t, auto... x) { terms(sums, x...); });
 }
 
-/// Takes the place of sums, and only counts the products that have no zero factor.
-struct product_counter {
-  std::int64_t count = 0;
-
-  product_counter& operator[](int) { return *this; }
-  void add_product(double x, double y) {
-    count += static_cast<int>(x != 0) & static_cast<int>(y != 0);
-  }
-};
-
-/// Takes back the first pass's allowance for products that underflow, if all are truly zero.
-template <class Terms>
-void settle_zeros(const Terms& terms, const operands_of<Terms>& data,
-                  sums<enclosure, Terms::count>& total) {
-  if (total[0].high != 0) return;
-  product_counter products;
-  if (cpu::is_contiguous(data)) {
-    add_in_order(terms, cpu::with_unit_strides(data), products);
-  } else {
-    add_in_order(terms, data, products);
-  }
-  if (products.count != 0) return;
-  for (enclosure& part : total.part) part.rest = {0, 0};
-}
-
 /// Returns whether it settled `result`. `extra`, if given, is one more term.
 template <formula What, class R, class Terms>
 bool try_first_pass(R& result, const Terms& terms, const operands_of<Terms>& data,
@@ -60,11 +35,10 @@ bool try_first_pass(R& result, const Terms& terms, const operands_of<Terms>& dat
                          .stride_bytes = sizeof(real_of<R>)}) == 0;
   };
   const auto first_try = [&](auto simd) {
-    auto total = data.size < shortest_in_lanes
-                     ? cpu::sum_block<sum, 1>(terms, data, 0, data.size)
-                     : cpu::fold_range<simd>(summing<Terms, sum>{terms}, data, 0, data.size);
-    if constexpr (Terms::products && std::is_same_v<typename Terms::real, double>)
-      settle_zeros(terms, data, total);
+    const auto total = data.size < shortest_in_lanes
+                           ? cpu::sum_block<sum, 1>(terms, data, 0, data.size)
+                           : cpu::fold_range<simd>(summing<Terms, sum>{terms}, data, 0, data.size);
+
     return settles(total);
   };
   // The GPU's accumulators are slower on a CPU, but stay exact for as long as no step rounds.

@@ -7,6 +7,21 @@
 
 namespace twinvec::detail::cpu {
 
+inline constexpr std::int64_t run_bytes = 512;
+
+/// The hardware's prefetcher stops at each 4 KiB page, so a run asks for its twin in the next one.
+template <class Op>
+void prefetch(const operands_of<Op>& data, std::int64_t first) {
+  constexpr std::int64_t page_bytes = 4096;
+  constexpr std::int64_t line_bytes = 64;
+  for (int k = 0; k < access<Op>::inputs; ++k) {
+    const char* ahead =
+        static_cast<const char*>(data.at[k].pointer) + first * access<Op>::widest + page_bytes;
+    for (std::int64_t line = 0; line < run_bytes; line += line_bytes)
+      __builtin_prefetch(ahead + line, 0, 2);
+  }
+}
+
 template <bool Simd, class Op>
 void map_range(const Op& shared_op, const operands_of<Op>& data, std::int64_t begin,
                std::int64_t end) {
@@ -17,9 +32,14 @@ void map_range(const Op& shared_op, const operands_of<Op>& data, std::int64_t be
     return;
   }
   const auto unit = with_unit_strides(data);
-  // An output is an input, or shares nothing with any.
+  constexpr std::int64_t run = divide_rounding_up(run_bytes, access<Op>::widest);
+  for (; begin < end; begin += run) {
+    prefetch<Op>(unit, begin);
+    const std::int64_t stop = lesser(begin + run, end);
+    // An output is an input, or shares nothing with any.
 #pragma GCC ivdep
-  for (std::int64_t i = begin; i < end; ++i) visit<Op>(unit, i, apply);
+    for (std::int64_t i = begin; i < stop; ++i) visit<Op>(unit, i, apply);
+  }
 }
 
 template <class Op>

@@ -21,6 +21,32 @@ typename Fold::accumulator fold_range(const Fold& fold, const operands_of<Fold>&
   return total;
 }
 
+/// Takes the place of sums, and counts the terms that are not zero, however small.
+struct nonzero_terms {
+  std::int64_t count = 0;
+
+  nonzero_terms& operator[](int) { return *this; }
+  void add(double x) { count += static_cast<int>(x != 0); }
+  void add_product(double x, double y) {
+    count += static_cast<int>(x != 0) & static_cast<int>(y != 0);
+  }
+  void add_squared_difference(double x, double y) { count += static_cast<int>(x != y); }
+};
+
+/// Takes back the allowance for products that underflow if all are truly zero, so that a zero
+/// vector needs no second pass.
+template <class Terms>
+void settle_zeros(const Terms& terms, const operands_of<Terms>& data, std::int64_t begin,
+                  std::int64_t end, sums<enclosure, Terms::count>& total) {
+  if (total[0].high != 0) return;
+  nonzero_terms found;
+  for (std::int64_t i = begin; i < end; ++i) {
+    visit<Terms>(data, i, [&](std::int64_t, auto... x) { terms(found, x...); });
+  }
+  if (found.count != 0) return;
+  for (enclosure& part : total.part) part.rest = {0, 0};
+}
+
 /// Sums [begin, end) in `Width` lanes; its length is a multiple of `Width`.
 template <class Sum, int Width, class Terms>
 sums<Sum, Terms::count> sum_block(const Terms& shared_terms, const operands_of<Terms>& data,
@@ -36,9 +62,11 @@ sums<Sum, Terms::count> sum_block(const Terms& shared_terms, const operands_of<T
     }
   }
   sums<Sum, Terms::count> total;
-  for (int k = 0; k < Terms::count; ++k) {
-    total[k] = all[k].total(Terms::products && std::is_same_v<typename Terms::real, double>);
-  }
+  constexpr bool may_underflow =
+      encloses<Sum> && Terms::products && std::is_same_v<typename Terms::real, double>;
+  for (int k = 0; k < Terms::count; ++k) total[k] = all[k].total(may_underflow);
+  if constexpr (may_underflow && access<Terms>::outputs == 0)
+    settle_zeros(terms, data, begin, end, total);
   return total;
 }
 

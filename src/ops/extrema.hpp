@@ -90,7 +90,7 @@ struct extremum_fold {
         value = widen(x);
       }
       // Every NaN gets the top key, which reads back as a NaN.
-      return value != value ? ~key{0} : key_of_float<key>(bits_of(value) & keep) ^ flip;
+      return std::isnan(value) ? ~key{0} : key_of_float<key>(bits_of(value) & keep) ^ flip;
     }
   }
 };

@@ -30,7 +30,7 @@ struct sum_terms : terms_of<real_of<T>, false, parts_of<T>> {
 };
 
 template <class T>
-struct dot_terms : terms_of<real_of<T>, true, parts_of<T>> {
+struct dot_terms : terms_of<real_of<T>, true, parts_of<T>, parts_of<T>> {
   using inputs = types<T, T>;
   bool conjugate = false;
 
@@ -49,7 +49,7 @@ struct dot_terms : terms_of<real_of<T>, true, parts_of<T>> {
 };
 
 template <class T>
-struct magnitude_terms : terms_of<real_of<T>, false> {
+struct magnitude_terms : terms_of<real_of<T>, false, 1, parts_of<T>> {
   using inputs = types<T>;
 
   template <class Sums>
@@ -63,7 +63,7 @@ struct magnitude_terms : terms_of<real_of<T>, false> {
 };
 
 template <class T>
-struct square_terms : terms_of<real_of<T>, true> {
+struct square_terms : terms_of<real_of<T>, true, 1, parts_of<T>> {
   using inputs = types<T>;
 
   template <class Sums>
@@ -73,7 +73,7 @@ struct square_terms : terms_of<real_of<T>, true> {
 };
 
 template <class T>
-struct distance_terms : terms_of<real_of<T>, true> {
+struct distance_terms : terms_of<real_of<T>, true, 1, 4 * parts_of<T>> {
   using inputs = types<T, T>;
 
   template <class Sums>

@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(rows_threads)
   auto data = job.rows.template row<Fold>(task < tasks ? row : 0);
   if (task >= tasks) data.size = 0;
   auto total = fold_share(job.fold, data, access<Fold>::find_packs(data),
-                          {share * plan.lanes + lane, plan.shares * plan.lanes});
+                          {share * plan.lanes + lane, plan.shares * plan.lanes, share, plan.lanes});
   merge_lanes(total, whole_warp, lane, plan.lanes);
   if (lane != 0 || task >= tasks) return;
   if (plan.shares == 1) {
@@ -89,9 +89,10 @@ void run(engine& on, const rows_job<Fold>& job) {
 
 /// A block looks at a row a thread, then settles each marked one with all its threads.
 template <class Terms>
-__global__ void __launch_bounds__(most_exact_threads) exact_rows_kernel(exact_rows_job<Terms> job) {
+__global__ void __launch_bounds__(most_exact_threads<Terms>, 1)
+    exact_rows_kernel(exact_rows_job<Terms> job) {
   __shared__ fixed_point totals[Terms::count];
-  __shared__ bool marked[most_exact_threads];
+  __shared__ bool marked[most_exact_threads<Terms>];
   if (job.to.status->undecided == 0) return;
   auto* words = reinterpret_cast<std::int64_t*>(totals);
   const auto row_of = [](std::int64_t first, std::int64_t thread) {
@@ -111,7 +112,8 @@ __global__ void __launch_bounds__(most_exact_threads) exact_rows_kernel(exact_ro
       __syncthreads();
       TWINVEC_NO_UNROLL
       for (int k = 0; k < Terms::count; ++k)
-        add_exactly(job.terms, k, data, {threadIdx.x, blockDim.x}, totals[k]);
+        add_exactly(job.terms, k, data,
+                    {threadIdx.x, blockDim.x, threadIdx.x / warp_size, warp_size}, totals[k]);
       if (threadIdx.x == 0) {
         finish_exact(job.to.of(row, data.size), totals);
         atomicAdd(&job.to.status->second_passes, 1ULL);
@@ -126,7 +128,7 @@ template <class Terms>
 void run(engine& on, const exact_rows_job<Terms>& job) {
   const exact_block<Terms> block{on, exact_rows_kernel<Terms>, job.rows.typical_size()};
   const std::int64_t resident =
-      std::int64_t{on.multiprocessors} * (most_exact_threads / block.threads);
+      std::int64_t{on.multiprocessors} * (most_exact_threads<Terms> / block.threads);
   launch(on, exact_rows_kernel<Terms>, {lesser(job.rows.count, resident), block.threads},
          block.shared_bytes, job);
 }

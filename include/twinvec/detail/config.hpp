@@ -16,8 +16,10 @@
 // An array indexed in a loop stays in a GPU's registers only if the loop is unrolled.
 #ifdef __CUDA_ARCH__
 #define TWINVEC_UNROLL _Pragma("unroll")
+#define TWINVEC_UNROLL_BY_8 _Pragma("unroll 8")
 #define TWINVEC_NO_UNROLL _Pragma("unroll 1")
 #else
 #define TWINVEC_UNROLL
+#define TWINVEC_UNROLL_BY_8
 #define TWINVEC_NO_UNROLL
 #endif

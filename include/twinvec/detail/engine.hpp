@@ -12,7 +12,7 @@ namespace twinvec::detail {
 /// The part of a context that back ends see.
 struct engine {
   /// Thrust's workers spread their atomic adds over this many copies of the exact totals.
-  static constexpr int total_copies = 128;
+  static constexpr int total_copies = 8;
   static constexpr int totals_per_copy = 2;
   static constexpr std::size_t scratch_bytes = std::size_t{3} << 20;
 

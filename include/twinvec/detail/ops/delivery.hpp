@@ -11,7 +11,8 @@ namespace twinvec::detail {
 
 /// The words, in a context's workspace, through which the kernels of a call talk to each other.
 struct control {
-  unsigned ticket;     ///< Counts finished blocks; zero between kernels.
+  unsigned ticket;     ///< Counts those that have finished; zero between kernels.
+  unsigned claimed;    ///< Counts the shares of work that were taken; zero between kernels.
   unsigned undecided;  ///< A bit for each result that the first pass left open.
   unsigned long long second_passes;
 };
@@ -28,7 +29,8 @@ struct mailbox {
   TWINVEC_HOST_DEVICE void post(const void* message, int bytes, int first = 0, int step = 1) const {
     for (int k = first; 4 * k < bytes; k += step) {
       std::uint32_t payload = 0;
-      memcpy(&payload, static_cast<const char*>(message) + sizeof payload * k, sizeof payload);
+      const void* source = static_cast<const char*>(message) + sizeof payload * k;
+      memcpy(&payload, __builtin_assume_aligned(source, sizeof payload), sizeof payload);
       words[k] = std::uint64_t{number} << 32 | payload;
     }
   }
@@ -47,9 +49,12 @@ struct delivery {
     return gate == 0 || (status->undecided & gate) != 0;
   }
 
+  /// Several threads may call this and `deliver_exact` together, as `thread` of `threads`.
   template <class Accumulator>
-  TWINVEC_HOST_DEVICE void deliver(const Accumulator& total) const {
-    if (box.words != nullptr) return box.post(&total, sizeof total);
+  TWINVEC_HOST_DEVICE void deliver(const Accumulator& total, int thread = 0,
+                                   int threads = 1) const {
+    if (box.words != nullptr) return box.post(&total, sizeof total, thread, threads);
+    if (thread != 0) return;
     const unsigned failed = total.finish(aim);
     if constexpr (Accumulator::has_second_pass) {
       status->undecided = failed;
@@ -58,7 +63,6 @@ struct delivery {
     }
   }
 
-  /// Several threads may call this together, as `thread` of `threads`.
   TWINVEC_HOST_DEVICE void deliver_exact(fixed_point* totals, int count, int thread = 0,
                                          int threads = 1) const {
     if (box.words != nullptr) {

@@ -14,6 +14,7 @@ inline constexpr int top_digit = fixed_point::digit_count - 1;
 /// Multiplies by `sign`, and leaves each digit but the top one in [0, 2^32).
 TWINVEC_OUT_OF_LINE void carry(fixed_point& x, int sign = 1) {
   std::int64_t carried = 0;
+  TWINVEC_UNROLL_BY_8
   for (int k = 0; k < top_digit; ++k) {
     const std::int64_t value = sign * x.digits[k] + carried;
     x.digits[k] = value & digit_mask;
@@ -22,11 +23,25 @@ TWINVEC_OUT_OF_LINE void carry(fixed_point& x, int sign = 1) {
   x.digits[top_digit] = sign * x.digits[top_digit] + carried;
 }
 
-/// x += y, carried, so that equal sums have equal digits.
+/// x += y, carried, so that equal sums have equal digits. The loads of a run of digits come before
+/// its stores, so that a GPU thread waits for its memory once a run and not once a digit.
 TWINVEC_OUT_OF_LINE void add_total(fixed_point& x, const fixed_point& y) {
-  for (int k = 0; k <= top_digit; ++k) x.digits[k] += y.digits[k];
+  constexpr int run = 23;
+  static_assert(fixed_point::digit_count % run == 0);
   x.flags |= y.flags;
-  carry(x);
+  std::int64_t carried = 0;
+  TWINVEC_NO_UNROLL
+  for (int first = 0; first <= top_digit; first += run) {
+    std::int64_t sums[run];
+    TWINVEC_UNROLL
+    for (int k = 0; k < run; ++k) sums[k] = x.digits[first + k] + y.digits[first + k];
+    TWINVEC_UNROLL
+    for (int k = 0; k < run; ++k) {
+      const std::int64_t value = sums[k] + carried;
+      x.digits[first + k] = first + k == top_digit ? value : value & digit_mask;
+      carried = value >> fixed_point::digit_bits;
+    }
+  }
 }
 
 /// x = |x|; returns whether it was negative.
@@ -40,12 +55,14 @@ TWINVEC_HOST_DEVICE bool take_sign(fixed_point& x) {
 /// The highest nonzero digit, or -1.
 TWINVEC_HOST_DEVICE int highest_digit(const fixed_point& x) {
   int k = top_digit;
+  TWINVEC_NO_UNROLL
   while (k >= 0 && x.digits[k] == 0) --k;
   return k;
 }
 
 TWINVEC_HOST_DEVICE int lowest_digit(const fixed_point& x) {
   int k = 0;
+  TWINVEC_NO_UNROLL
   while (k < top_digit && x.digits[k] == 0) ++k;
   return k;
 }
@@ -56,9 +73,11 @@ TWINVEC_HOST_DEVICE void center(fixed_point& squares, const fixed_point& sum, st
   const int low = lowest_digit(sum);
   const int high = highest_digit(sum);
   int128 column = 0;
+  TWINVEC_NO_UNROLL
   for (int k = 0; k <= top_digit; ++k) {
     column += int128{squares.digits[k]} * n;
     const int both = k + units_digit;
+    TWINVEC_NO_UNROLL
     for (int i = greater(low, both - high); i <= lesser(high, both - low); ++i) {
       column -= int128{sum.digits[i]} * sum.digits[both - i];
     }
@@ -73,6 +92,7 @@ TWINVEC_OUT_OF_LINE bool divide(fixed_point& x, std::int64_t n) {
   const int high = highest_digit(x);
   uint128 remainder = 0;
   bool inexact = false;
+  TWINVEC_NO_UNROLL
   for (int k = high; k >= 0; --k) {
     if (k > high - 12) {
       remainder = remainder << fixed_point::digit_bits | static_cast<std::uint64_t>(x.digits[k]);
@@ -95,6 +115,7 @@ struct leading_bits {
 
 TWINVEC_HOST_DEVICE int bit_length(uint128 x) {
   int length = 0;
+  TWINVEC_NO_UNROLL
   for (int step = 64; step > 0; step /= 2) {
     if (x >> (length + step) != 0) length += step;
   }
@@ -110,6 +131,7 @@ TWINVEC_HOST_DEVICE leading_bits leading(const fixed_point& x, bool inexact) {
   const int last = cut / fixed_point::digit_bits;
   const int shift = cut % fixed_point::digit_bits;
   uint128 bits = 0;
+  TWINVEC_NO_UNROLL
   for (int k = high; k > last; --k)
     bits = bits << fixed_point::digit_bits | static_cast<uint128>(x.digits[k]);
   bits = bits << (fixed_point::digit_bits - shift) | static_cast<uint128>(x.digits[last] >> shift);
@@ -121,6 +143,7 @@ TWINVEC_HOST_DEVICE leading_bits leading(const fixed_point& x, bool inexact) {
 /// What `leading` cut off cannot move the whole part of a root.
 TWINVEC_HOST_DEVICE leading_bits square_root(const leading_bits& x) {
   std::uint64_t whole = 0;
+  TWINVEC_NO_UNROLL
   for (std::uint64_t bit = std::uint64_t{1} << 61; bit != 0; bit >>= 1) {
     if (uint128{whole | bit} * (whole | bit) <= x.bits) whole |= bit;
   }
@@ -185,6 +208,7 @@ TWINVEC_HOST_DEVICE std::uint64_t round_total(const goal& aim, fixed_point* x, c
 /// Writes the goal's results, and spoils the totals.
 TWINVEC_OUT_OF_LINE void finish_exact(goal aim, fixed_point* totals) {
   if (aim.what == formula::accumulate) return add_total(aim.result<fixed_point>(0), totals[0]);
+  TWINVEC_NO_UNROLL
   for (int k = 0; k < aim.results; ++k) {
     const std::uint64_t bits = round_total(aim, totals + k, format_of(aim.type));
     if (aim.type == f32) {

@@ -49,8 +49,7 @@ class limbs {
       const std::uint32_t bits = bits_of(x);
       const std::uint32_t magnitude = bits & 0x7fffffffU;
       note_sign(bits);
-      // An infinity or NaN also lands in a limb, where it is ignored.
-      if (magnitude >= 0x7f800000U) special_ += x;
+      if (magnitude >= 0x7f800000U) special_floats_ += x;
       const std::uint32_t position = greater(magnitude >> 23, 1U) - 1;
       const auto mantissa = static_cast<std::int32_t>(magnitude - (position << 23));
       const std::int32_t scale = (static_cast<std::int32_t>(bits) >> 31 | 1) << (position % 16);
@@ -60,39 +59,54 @@ class limbs {
     }
   }
 
+  // Doubles are cut into digits by exact scaling and rounding to whole numbers. That takes half the
+  // instructions of shifts and masks, and runs on units that would otherwise idle.
+
   TWINVEC_HOST_DEVICE void add(double x) {
-    note_sign(high_word(x));
-    if (!is_finite(x)) return add_special(x);
-    const scaled value = decompose(x);
-    // Only a zero can lie below the window.
-    const int position = greater(value.exponent - Window::lowest_exponent, 0);
-    const auto [k, shift] = place(position);
-    limb(k) += low_digit(static_cast<std::uint64_t>(value.mantissa) << shift);
-    limb(k + 1) += value.mantissa >> (digit_bits - shift);
+    if constexpr (std::is_same_v<Window, double_product_window>) {
+      add_product(x, 1.0);  // No one double could scale a tiny x to the unit of these limbs.
+    } else {
+      note_sign(high_word(x));
+      if (field_of(x) == special_field) special_ += x;
+      // Only a zero lies below the window, and only an infinity or NaN above.
+      constexpr int lowest_field = Window::lowest_exponent + last_bit_bias;
+      const auto position =
+          static_cast<unsigned>(greater(field_of(x), lowest_field) - lowest_field);
+      const int k = lesser(static_cast<int>(position / digit_bits), Window::count - 2);
+      const auto [high, low] =
+          cut(x * power_of_two(-Window::lowest_exponent - (k + 1) * digit_bits));
+      add_from(k, to_integer(low), to_integer(high));
+    }
   }
 
   TWINVEC_HOST_DEVICE void add_product(float x, float y) { add(to_double(x) * to_double(y)); }
 
   TWINVEC_HOST_DEVICE void add_product(double x, double y) {
     note_sign(high_word(x) ^ high_word(y));
-    if (!is_finite(x) || !is_finite(y)) return add_special(x * y);
-    const scaled a = decompose(x);
-    const scaled b = decompose(y);
-    const int128 product = int128{a.mantissa} * b.mantissa;
-    const auto low = static_cast<std::uint64_t>(low_digit(static_cast<std::uint64_t>(product)));
-    const auto high = static_cast<std::int64_t>(product >> digit_bits);
-    const auto [k, shift] = place(a.exponent + b.exponent - Window::lowest_exponent);
-    limb(k) += low_digit(low << shift);
-    limb(k + 1) +=
-        low_digit(static_cast<std::uint64_t>(high) << shift | low >> (digit_bits - shift));
-    limb(k + 2) += high >> (digit_bits - shift);
+    const int x_field = greater(field_of(x), 1);
+    const int y_field = greater(field_of(y), 1);
+    if (greater(x_field, y_field) == special_field) special_ = std::fma(x, y, special_);
+    const auto position = static_cast<unsigned>(x_field + y_field - 2);
+    const auto k = static_cast<int>(position / digit_bits);
+    const auto shift = static_cast<int>(position % digit_bits);
+    // Each factor comes below 4, with 2^-51 as its last bit; then a * b counts in limb k + 2's
+    // unit.
+    const double a = x * power_of_two(1024 - x_field) * power_of_two(shift - 2);
+    const double b = y * power_of_two(1024 - y_field);
+    const double product = a * b;
+    const auto [top, below_top] = cut(product);
+    const auto [middle, bottom] = cut(below_top);
+    const auto [error_middle, error_bottom] = cut(std::fma(a, b, -product) * 0x1p52);
+    add_from(k, to_integer(bottom + error_bottom), to_integer(middle + error_middle),
+             to_integer(top));
   }
 
   /// Expanded, because x - y may round or overflow.
   template <class T>
   TWINVEC_HOST_DEVICE void add_squared_difference(T x, T y) {
     if (!is_finite(to_double(x)) || !is_finite(to_double(y))) {
-      return add_special(to_double((x - y) * (x - y)));
+      special_ += to_double((x - y) * (x - y));
+      return;
     }
     TWINVEC_NO_UNROLL
     for (int k = 0; k < 4; ++k) add_product(k < 2 ? x : -y, k % 2 == 0 ? x : -y);
@@ -121,9 +135,10 @@ class limbs {
   [[nodiscard]] TWINVEC_HOST_DEVICE unsigned flags() const {
     const unsigned signs = (all_signs_ >> 31 == 0 ? unsigned{fixed_point::saw_plus_sign} : 0U) |
                            (any_signs_ >> 31 != 0 ? unsigned{fixed_point::saw_minus_sign} : 0U);
-    if (special_ == 0) return signs;
-    if (special_ > 0) return fixed_point::saw_plus_infinity;
-    return special_ < 0 ? fixed_point::saw_minus_infinity : fixed_point::saw_nan;
+    const double special = special_ + to_double(special_floats_);
+    if (special == 0) return signs;
+    if (special > 0) return fixed_point::saw_plus_infinity;
+    return special < 0 ? fixed_point::saw_minus_infinity : fixed_point::saw_nan;
   }
 
  private:
@@ -131,37 +146,46 @@ class limbs {
   /// A term adds at most 2^53 to a limb of 52-bit digits, or 2^39 to one of 16-bit digits.
   static constexpr int most_pending = digit_bits == 52 ? 1020 : 1 << 23;
 
-  /// mantissa * 2^exponent.
-  struct scaled {
-    std::int64_t mantissa;
-    int exponent;
-  };
-
-  struct placement {
-    int limb;
-    int shift;
-  };
+  static constexpr int special_field = 0x7ff;
+  /// The last bit of a normal double weighs 2^(field - last_bit_bias).
+  static constexpr int last_bit_bias = 1075;
 
   TWINVEC_HOST_DEVICE static std::uint32_t high_word(double x) {
     return static_cast<std::uint32_t>(bits_of(x) >> 32);
   }
 
-  TWINVEC_HOST_DEVICE static scaled decompose(double x) {
-    const std::uint32_t position = greater((high_word(x) >> 20) & 0x7ffU, 1U) - 1;
-    // Taking all but 1 off the exponent field leaves the hidden bit of a normal number.
-    const auto mantissa =
-        static_cast<std::int64_t>((bits_of(x) << 1 >> 1) - (std::uint64_t{position} << 52));
-    const std::int64_t sign = static_cast<std::int64_t>(bits_of(x)) >> 63;
-    return {(mantissa ^ sign) - sign, static_cast<int>(position) - 1074};
+  TWINVEC_HOST_DEVICE static int field_of(double x) {
+    return static_cast<int>(high_word(x) >> 20) & special_field;
   }
 
-  TWINVEC_HOST_DEVICE static placement place(int position) {
-    const auto bit = static_cast<unsigned>(position);
-    return {static_cast<int>(bit / digit_bits), static_cast<int>(bit % digit_bits)};
+  TWINVEC_HOST_DEVICE static double power_of_two(int exponent) {
+    return from_bits(std::uint64_t{static_cast<std::uint32_t>(exponent + 1023) << 20} << 32);
+  }
+
+  /// The nearest whole number, and the rest in the unit of the next limb down.
+  struct two_digits {
+    double whole;
+    double rest;
+  };
+
+  TWINVEC_HOST_DEVICE static two_digits cut(double x) {
+    const double whole = std::rint(x);
+    return {whole, (x - whole) * 0x1p52};
   }
 
   TWINVEC_HOST_DEVICE static std::int64_t low_digit(std::uint64_t bits) {
     return static_cast<std::int64_t>(bits & ((std::uint64_t{1} << digit_bits) - 1));
+  }
+
+  /// Adds to limbs k and up. All are loaded before one is stored, so the loads overlap.
+  template <class... Digit>
+  TWINVEC_HOST_DEVICE void add_from(int k, Digit... digits) {
+    std::int64_t* at = &limb(k);
+    std::int64_t sums[] = {digits...};
+    TWINVEC_UNROLL
+    for (int j = 0; j < int{sizeof...(Digit)}; ++j) sums[j] += at[std::ptrdiff_t{j} * stride_];
+    TWINVEC_UNROLL
+    for (int j = 0; j < int{sizeof...(Digit)}; ++j) at[std::ptrdiff_t{j} * stride_] = sums[j];
   }
 
   TWINVEC_HOST_DEVICE void note_sign(std::uint32_t word) {
@@ -169,14 +193,15 @@ class limbs {
     any_signs_ |= word;
   }
 
-  TWINVEC_HOST_DEVICE void add_special(double x) { special_ += to_float(x); }
-
   std::int64_t* first_;
   int stride_;
   int pending_ = 0;
   std::uint32_t all_signs_ = ~0U;
   std::uint32_t any_signs_ = 0;
-  float special_ = 0;  ///< The sum of the terms that are not finite.
+  // The sums of the terms that are not finite. Such terms also spoil the limbs, which are then
+  // ignored.
+  double special_ = 0;
+  float special_floats_ = 0;
 };
 
 /// Stands for all the sums of a terms object, and keeps the terms of one. The second pass sweeps

@@ -74,6 +74,29 @@ struct single {
   T lane[1];
 };
 
+// nvcc may move a struct member by member, but never splits its own vector type.
+
+template <class Piece>
+TWINVEC_HOST_DEVICE Piece load_whole(const Piece* from) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Piece) == pack_bytes && alignof(Piece) == pack_bytes) {
+    const uint4 words = *reinterpret_cast<const uint4*>(from);
+    return __builtin_bit_cast(Piece, words);
+  }
+#endif
+  return *from;
+}
+
+template <class Piece>
+TWINVEC_HOST_DEVICE void store_whole(Piece* to, const Piece& values) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Piece) == pack_bytes && alignof(Piece) == pack_bytes) {
+    return __stwb(reinterpret_cast<uint4*>(to), __builtin_bit_cast(uint4, values));
+  }
+#endif
+  *to = values;
+}
+
 /// The elements [0, head) and those after the packs go one by one.
 struct split {
   std::int64_t head;
@@ -173,13 +196,13 @@ struct access_to<types<In...>, types<Out...>, std::index_sequence<I...>,
 
     template <class T>
     TWINVEC_HOST_DEVICE static piece<T> read(const strided& operand, std::int64_t i) {
-      return *locate<T>(operand, i);
+      return load_whole(locate<T>(operand, i));
     }
 
     template <class T>
     TWINVEC_HOST_DEVICE static void write(const strided& operand, std::int64_t i,
                                           const piece<T>& values) {
-      *locate<T>(operand, i) = values;
+      store_whole(locate<T>(operand, i), values);
     }
   };
 

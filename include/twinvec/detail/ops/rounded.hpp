@@ -48,12 +48,18 @@ __device__ __forceinline__ float to_float(double x) {
 }
 
 __device__ __forceinline__ double add_nearest(double a, double b) { return __dadd_rn(a, b); }
+__device__ __forceinline__ std::int64_t to_integer(double x) { return __double2ll_rn(x); }
 
 #else
 
 TWINVEC_HOST_DEVICE double to_double(float x) { return x; }
 TWINVEC_HOST_DEVICE float to_float(double x) { return static_cast<float>(x); }
 TWINVEC_HOST_DEVICE double add_nearest(double a, double b) { return a + b; }
+
+/// For a whole number that fits; what is not finite gives some integer.
+TWINVEC_HOST_DEVICE std::int64_t to_integer(double x) {
+  return is_finite(x) ? static_cast<std::int64_t>(x) : 0;
+}
 
 #endif
 

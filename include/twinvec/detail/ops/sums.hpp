@@ -35,7 +35,8 @@ struct plain_sum {
 TWINVEC_OUT_OF_LINE enclosure evaluate(formula what, std::int64_t count, std::int64_t ddof,
                                        enclosure x, enclosure squares) {
   const auto n = static_cast<double>(count);
-  if (what == formula::mean) return quotient(x, n);
+  // A zero keeps its sign, which a quotient that underflows could change.
+  if (what == formula::mean) return is_exactly_zero(x) ? x : quotient(x, n);
   if (what != formula::root) {
     squares.merge(negated(quotient(square(normalized(x)), n)));
     x = quotient(normalized(squares), static_cast<double>(count - ddof));
@@ -96,14 +97,14 @@ struct sums {
 /// What a terms object says about itself. Such an object is called with some sums and an element
 /// of each input, and adds that element's terms; the sums may be of any kind, so one object serves
 /// both passes and `accuracy::fast`.
-template <class Real, bool Products, int Sums = 1>
+template <class Real, bool Products, int Sums = 1, int MostPerElement = 1>
 struct terms_of {
   using real = Real;  ///< The type of what is added or multiplied.
   using outputs = types<>;
   static constexpr bool products = Products;
   static constexpr int count = Sums;
-  /// The most that one element adds to one sum: a complex distance has eight products.
-  static constexpr int most_per_element = 8;
+  /// The most terms that one element adds to one sum in the second pass.
+  static constexpr int most_per_element = MostPerElement;
 };
 
 /// The fold that adds `Terms` into sums of the kind `Sum`.

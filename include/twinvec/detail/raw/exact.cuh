@@ -8,8 +8,11 @@
 
 namespace twinvec::detail::raw {
 
-/// Prefetching needs more than the 64 registers that 1024 threads would leave each.
-inline constexpr int most_exact_threads = 640;
+/// As many as Hopper's shared memory has limbs for, and no more than leave each 96 registers to
+/// prefetch into. A tight bound lets the compiler use more, to work on several terms at once.
+template <class Terms>
+inline constexpr int most_exact_threads =
+    lesser(640, 28 * 1024 / window_for<Terms>::count / warp_size * warp_size);
 
 struct limb_sum {
   std::int64_t value;
@@ -64,12 +67,12 @@ __device__ __forceinline__ void add_exactly(const Terms& terms, int wanted,
 inline constexpr int words_per_total = sizeof(fixed_point) / sizeof(std::int64_t);
 
 template <class Terms>
-__global__ void __launch_bounds__(most_exact_threads)
+__global__ void __launch_bounds__(most_exact_threads<Terms>, 1)
     exact_kernel(exact_job<Terms> job, fixed_point* totals) {
   if (!job.to.is_needed()) return;
   TWINVEC_NO_UNROLL
   for (int k = 0; k < Terms::count; ++k) {
-    add_exactly(job.terms, k, job.data, {grid_thread(), grid_threads()}, totals[k]);
+    add_exactly(job.terms, k, job.data, grid_worker(), totals[k]);
   }
   if (!is_last_block(*job.to.status)) return;
 
@@ -98,7 +101,7 @@ struct exact_block {
     constexpr int default_limit = 48 * 1024;
     const int room = on.shared_bytes_per_block - static_bytes;
     const std::int64_t wanted = divide_rounding_up(elements + 1, warp_size * per_thread);
-    const int warps = lesser(room / bytes_per_thread, most_exact_threads) / warp_size;
+    const int warps = lesser(room / bytes_per_thread, most_exact_threads<Terms>) / warp_size;
     threads = static_cast<int>(lesser<std::int64_t>(wanted, warps)) * warp_size;
     shared_bytes = static_cast<std::size_t>(threads) * bytes_per_thread;
     if (shared_bytes > default_limit - static_bytes) {

@@ -10,10 +10,11 @@ template <class Fold>
 inline constexpr int thread_limit = access<Fold>::inputs <= 3 ? most_threads : 256;
 
 /// A whole reduction in one launch: each block folds its share, and the last merges them all.
+/// Without a number of blocks in its bounds, the compiler saves registers by loading one at a time.
 template <class Fold>
-__global__ void __launch_bounds__(thread_limit<Fold>)
+__global__ void __launch_bounds__(thread_limit<Fold>, thread_limit<Fold> == most_threads ? 1 : 2)
     reduce_kernel(reduce_job<Fold> job, split parts, typename Fold::accumulator* block_totals) {
-  auto total = fold_share(job.fold, job.data, parts, {grid_thread(), grid_threads()});
+  auto total = fold_share(job.fold, job.data, parts, grid_worker());
   merge_block(total);
   if (gridDim.x > 1) {
     if (threadIdx.x == 0) block_totals[blockIdx.x] = total;
@@ -23,7 +24,11 @@ __global__ void __launch_bounds__(thread_limit<Fold>)
     for (unsigned k = threadIdx.x; k < gridDim.x; k += blockDim.x) total.merge(block_totals[k]);
     merge_block(total);
   }
-  if (threadIdx.x == 0) job.to.deliver(total);
+  // One thread's writes to the host would each wait for the last.
+  __shared__ typename Fold::accumulator whole;
+  if (threadIdx.x == 0) whole = total;
+  __syncthreads();
+  job.to.deliver(whole, static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x));
 }
 
 inline constexpr int reduce_threads = 512;
@@ -47,7 +52,9 @@ void run(engine& on, const reduce_job<Fold>& job) {
     parts = access<Fold>::find_packs(job.data);
     const std::int64_t items =
         greater<std::int64_t>(parts.packs > 0 ? parts.packs : job.data.size, 1);
-    const std::int64_t tiles = divide_rounding_up(items, depth<Fold>);
+    // A thread for each tile; or, with too few for one warp's tiles, for each pack.
+    const std::int64_t tiles =
+        items < warp_size * depth<Fold> ? items : divide_rounding_up(items, depth<Fold>);
     threads = lesser<std::int64_t>(divide_rounding_up(tiles, warp_size) * warp_size,
                                    lesser(reduce_threads, thread_limit<Fold>));
     blocks = lesser(divide_rounding_up(tiles, threads),

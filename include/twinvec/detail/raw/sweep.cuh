@@ -5,62 +5,80 @@
 
 namespace twinvec::detail::raw {
 
-/// This thread is number `index` of `count` that share some elements.
+/// This thread is number `index` of `count` that share some elements, in teams of `team`
+/// neighbours.
 struct worker {
   std::int64_t index;
   std::int64_t count;
+  std::int64_t team_number;
+  int team;  ///< A power of two.
 };
 
-/// Loads that a thread keeps in flight for each input. Four of 16 bytes, from 1024 threads on each
-/// multiprocessor, cover the latency of HBM3; many inputs bring their own.
-template <class Op>
-inline constexpr int depth = access<Op>::inputs <= 2   ? 4
-                             : access<Op>::inputs <= 4 ? 2
-                                                       : 1;
+/// One of the whole grid, with its warp as its team. The packed loop runs only on whole warps.
+__device__ __forceinline__ worker grid_worker() {
+  return {grid_thread(), grid_threads(), grid_thread() / warp_size, warp_size};
+}
 
-/// Up to `Depth` slices, `me.count` apart so that a warp's loads are contiguous. All are asked for
-/// before the first is used.
+/// Loads that a thread keeps in flight for each input. Four of 16 bytes, from 1024 threads on each
+/// multiprocessor, cover the latency of HBM3; a lone vector of doubles, with its longer chains of
+/// adds, gains 1% from eight. Many inputs bring their own.
+template <class Op>
+inline constexpr int depth = access<Op>::inputs == 1 && access<Op>::widest == sizeof(double) ? 8
+                             : access<Op>::inputs <= 2                                       ? 4
+                             : access<Op>::inputs <= 4                                       ? 2
+                                                                                             : 1;
+
+/// `Depth` slices, `step` elements apart. All are asked for before the first is used.
 template <class Op, bool Packed, int Depth>
 struct tile {
   using item = slice<Op, Packed>;
   item items[Depth];
 
   __device__ __forceinline__ void load(const operands_of<Op>& data, std::int64_t first,
-                                       std::int64_t end, std::int64_t step) {
+                                       std::int64_t step) {
     TWINVEC_UNROLL
-    for (int k = 0; k < Depth; ++k) {
-      if (first + k * step < end) items[k] = item::load(data, first + k * step);
-    }
+    for (int k = 0; k < Depth; ++k) items[k] = item::load(data, first + k * step);
   }
 
   template <class Visit>
   __device__ __forceinline__ void apply(const operands_of<Op>& data, std::int64_t first,
-                                        std::int64_t end, std::int64_t step, Visit& visit) const {
+                                        std::int64_t step, Visit& visit) const {
     TWINVEC_UNROLL
-    for (int k = 0; k < Depth; ++k) {
-      if (first + k * step < end) items[k].apply(data, first + k * step, visit);
-    }
+    for (int k = 0; k < Depth; ++k) items[k].apply(data, first + k * step, visit);
   }
 };
 
-/// Visits the worker's share of [begin, end). With `Prefetch`, the next tile is on its way while
-/// this one is worked on, for kernels that have too few threads to hide the wait.
+/// Visits the tiles at first, first + stride, ... that start before `end`, and returns where the
+/// next would start. With `Prefetch`, the next tile is on its way while this one is worked on, for
+/// kernels that have too few threads to hide the wait.
 template <class Op, bool Packed, int Depth, bool Prefetch, class Visit, class Prepare>
-__device__ __forceinline__ void sweep_range(const operands_of<Op>& data, std::int64_t begin,
-                                            std::int64_t end, worker me, Visit& visit,
-                                            Prepare& prepare) {
-  constexpr int lanes = slice<Op, Packed>::lanes;
-  const std::int64_t step = me.count * lanes;
-  std::int64_t first = begin + me.index * lanes;
-  tile<Op, Packed, Depth> next{};
-  if constexpr (Prefetch) next.load(data, first, end, step);
+__device__ __forceinline__ std::int64_t sweep_tiles(const operands_of<Op>& data, std::int64_t first,
+                                                    std::int64_t end, std::int64_t step,
+                                                    std::int64_t stride, Visit& visit,
+                                                    Prepare& prepare) {
+  if (first >= end) return first;
+  tile<Op, Packed, Depth> next;
+  if constexpr (Prefetch) next.load(data, first, step);
   TWINVEC_NO_UNROLL
-  for (; first < end; first += Depth * step) {
-    if constexpr (!Prefetch) next.load(data, first, end, step);
+  for (; first < end; first += stride) {
+    if constexpr (!Prefetch) next.load(data, first, step);
     const tile<Op, Packed, Depth> current = next;
-    if constexpr (Prefetch) next.load(data, first + Depth * step, end, step);
-    prepare(Depth * lanes);
-    current.apply(data, first, end, step, visit);
+    if constexpr (Prefetch) next.load(data, first + stride < end ? first + stride : first, step);
+    prepare(Depth * slice<Op, Packed>::lanes);
+    current.apply(data, first, step, visit);
+  }
+  return first;
+}
+
+/// Visits the slices at first, first + step, ... before `end`, one at a time.
+template <class Op, bool Packed, class Visit, class Prepare>
+__device__ __forceinline__ void sweep_rest(const operands_of<Op>& data, std::int64_t first,
+                                           std::int64_t end, std::int64_t step, Visit& visit,
+                                           Prepare& prepare) {
+  TWINVEC_NO_UNROLL
+  for (; first < end; first += step) {
+    prepare(slice<Op, Packed>::lanes);
+    slice<Op, Packed>::load(data, first).apply(data, first, visit);
   }
 }
 
@@ -69,10 +87,24 @@ __device__ __forceinline__ void sweep_range(const operands_of<Op>& data, std::in
 template <class Op, bool Prefetch, class Visit, class Prepare>
 __device__ __forceinline__ void sweep(const operands_of<Op>& data, split parts, worker me,
                                       Visit visit, Prepare prepare) {
-  const std::int64_t tail = parts.head + parts.packs * access<Op>::width;
-  sweep_range<Op, false, depth<Op>, false>(data, 0, parts.head, me, visit, prepare);
-  sweep_range<Op, true, depth<Op>, Prefetch>(data, parts.head, tail, me, visit, prepare);
-  sweep_range<Op, false, 1, false>(data, tail, data.size, me, visit, prepare);
+  constexpr int width = access<Op>::width;
+  constexpr int deep = Prefetch ? lesser(depth<Op>, 4) : depth<Op>;  // Prefetching holds two tiles.
+  constexpr int more = deep - 1;
+  // The head is everything if the operands cannot be packed, so it gets tiles too.
+  std::int64_t i = sweep_tiles<Op, false, deep, false>(data, me.index, parts.head - more * me.count,
+                                                       me.count, deep * me.count, visit, prepare);
+  sweep_rest<Op, false>(data, i, parts.head, me.count, visit, prepare);
+
+  // A team's tiles together are one run of memory, which measures faster than a grid-wide stride.
+  const std::int64_t step = std::int64_t{me.team} * width;
+  const std::int64_t tail = parts.head + parts.packs * width;
+  const std::int64_t runs_end = parts.head + (parts.packs * width & -(deep * step));
+  i = parts.head + me.index * width + me.team_number * more * step;
+  sweep_tiles<Op, true, deep, Prefetch>(data, i, runs_end, step, deep * me.count * width, visit,
+                                        prepare);
+  sweep_rest<Op, true>(data, runs_end + me.index * width, tail, me.count * width, visit, prepare);
+
+  sweep_rest<Op, false>(data, tail + me.index, data.size, me.count, visit, prepare);
 }
 
 /// The worker's share, folded.

@@ -19,36 +19,50 @@ struct merged {
   }
 };
 
-/// Turns an item's number into its accumulator. An item is several packs, so that CUB's merges
-/// are rare and its loads wide; the elements outside whole groups of items follow, one an item.
+/// Turns an item's number into its accumulator. An item is many packs, so that CUB's merges are
+/// rare and its loads wide. The elements outside whole tiles follow as items of their own.
 template <class Fold>
 struct fold_item {
   using accumulator = typename Fold::accumulator;
-  /// Items in a group interleave their packs, which makes the loads of a warp contiguous.
+  /// A tile is `depth` packs for each of a group of items, which makes a warp's loads contiguous.
   static constexpr std::int64_t group = 32;
   static constexpr int depth = access<Fold>::inputs == 1 ? 8 : access<Fold>::inputs <= 3 ? 4 : 1;
   static constexpr std::int64_t width = access<Fold>::width;
+  static constexpr std::int64_t tile_elements = group * depth * width;
 
   Fold fold;
   operands_of<Fold> data;
   std::int64_t head;
-  std::int64_t packed_items;
+  std::int64_t tiles;
+  std::int64_t groups;
 
-  fold_item(const Fold& what, const operands_of<Fold>& over) : fold{what}, data{over} {
+  fold_item(const engine& on, const reduce_job<Fold>& job) : fold{job.fold}, data{job.data} {
+    // CUB gives each of a block's 256 threads 64 bytes of accumulators, and its last step merges
+    // the blocks slowly. So there are just enough items for a few waves of blocks.
+    constexpr std::int64_t groups_per_block =
+        256 / group * greater<std::int64_t>(64 / sizeof(accumulator), 1);
+    constexpr std::int64_t blocks_per_multiprocessor = 16;
     const split parts = access<Fold>::find_packs(data);
     head = parts.head;
-    packed_items = parts.packs / (group * depth) * group;
+    tiles = parts.packs / (group * depth);
+    groups = lesser(tiles, groups_per_block * blocks_per_multiprocessor * on.multiprocessors);
   }
 
   [[nodiscard]] std::int64_t items() const {
-    return data.size - packed_items * (depth * width - 1);
+    return groups * group + data.size - tiles * tile_elements;
   }
 
-  __host__ __device__ accumulator operator()(std::int64_t item) const { return call(*this, item); }
+  __host__ __device__ accumulator operator()(std::int64_t item) const {
+    // Arguments past 128 bytes go through the stack. CUB makes few copies for such wide folds.
+    if constexpr (sizeof(fold_item) > 128) {
+      return total_of(item);
+    } else {
+      return call(*this, item);
+    }
+  }
 
  private:
-  /// CUB's unrolled tiles would otherwise hold dozens of copies of this. By value, the arguments
-  /// stay in registers.
+  /// CUB's unrolled tiles would otherwise hold dozens of copies of this.
   TWINVEC_OUT_OF_LINE static accumulator call(fold_item self, std::int64_t item) {
     return self.total_of(item);
   }
@@ -56,18 +70,20 @@ struct fold_item {
   [[nodiscard]] TWINVEC_HOST_DEVICE accumulator total_of(std::int64_t item) const {
     accumulator total = accumulator::identity();
     const auto add = [&](std::int64_t i, auto... x) { return fold(total, i, x...); };
-    if (item < packed_items) {
-      const std::int64_t first = head + ((item & -group) * depth + (item & (group - 1))) * width;
+    if (const std::int64_t loose = item - groups * group; loose >= 0) {
+      const std::int64_t i = loose < head ? loose : loose + tiles * tile_elements;
+      slice<Fold, false>::load(data, i).apply(data, i, add);
+      return total;
+    }
+    TWINVEC_NO_UNROLL
+    for (std::int64_t tile = item / group; tile < tiles; tile += groups) {
+      const std::int64_t first = head + tile * tile_elements + item % group * width;
       slice<Fold, true> packs[depth];
       TWINVEC_UNROLL
       for (int k = 0; k < depth; ++k)
         packs[k] = slice<Fold, true>::load(data, first + k * group * width);
       TWINVEC_UNROLL
       for (int k = 0; k < depth; ++k) packs[k].apply(data, first + k * group * width, add);
-    } else {
-      const std::int64_t loose = item - packed_items;
-      const std::int64_t i = loose < head ? loose : loose + packed_items * depth * width;
-      slice<Fold, false>::load(data, i).apply(data, i, add);
     }
     return total;
   }
@@ -87,7 +103,7 @@ struct deliver_total {
 template <class Fold>
 void reduce_with_cub(engine& on, const reduce_job<Fold>& job) {
   using accumulator = typename Fold::accumulator;
-  const fold_item<Fold> fold{job.fold, job.data};
+  const fold_item<Fold> fold{on, job};
   const auto output = thrust::make_transform_output_iterator(thrust::make_discard_iterator(),
                                                              deliver_total<accumulator>{job.to});
   std::size_t scratch_bytes = engine::scratch_bytes;
