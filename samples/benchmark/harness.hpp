@@ -55,6 +55,10 @@ struct record {
 
   [[nodiscard]] bool failed() const { return !outcome.failure.empty(); }
   [[nodiscard]] bool is_twinvec() const { return contender.starts_with("tv::"); }
+  /// Of twinvec or of the benchmark itself, and not of a peer.
+  [[nodiscard]] bool is_our_failure() const {
+    return failed() && (is_twinvec() || contender == "benchmark");
+  }
 };
 
 /// All that a run finds.

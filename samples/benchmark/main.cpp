@@ -24,13 +24,14 @@ constexpr const char* method = R"(Method:
   pointer mode and CUB has its scratch memory. thrust::reduce and inner_product always wait; their
   allocator costs nothing. The latency, cg, host and cpu groups use the host's clock around calls
   that wait. cuBLAS has no sum, so asum stands in for latency; OpenBLAS has no add, so copy and axpy
-  do. OpenBLAS gets as many threads as twinvec, though not all its routines use them.
+  do. OpenBLAS gets as many threads as twinvec, though not all its routines use them; each turn
+  starts when the last contender's threads have gone to sleep.
 
   twinvec's exact results must have the bits that the cpu back end gives for the same data, or that
   the data was built to give. Others must lie within a bound on rounding errors, and their distance
   from the correctly rounded result is shown in ulps. Element-wise results are checked in 16
-  windows, with guard values at both ends. A failed check makes the exit status 1; a missed target
-  does not.)";
+  windows, with guard values at both ends. A failed check makes the exit status 1. A missed target
+  does not, nor does a peer's wrong result, which is reported and not scored against.)";
 
 std::string help_footer() {
   std::string text = "Groups:\n";
@@ -106,7 +107,7 @@ int run(const settings& chosen) {
   const std::vector<score> scores = score_targets(found.records);
   print_summary(found, scores);
   if (!chosen.json_path.empty()) write_json(chosen.json_path, found, scores, method);
-  return std::ranges::any_of(found.records, &record::failed) ? 1 : 0;
+  return std::ranges::any_of(found.records, &record::is_our_failure) ? 1 : 0;
 }
 
 }  // namespace

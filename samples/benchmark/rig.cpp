@@ -1,8 +1,10 @@
 #include "rig.hpp"
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <thread>
 
 namespace benchmark {
 
@@ -64,7 +66,14 @@ void host_rig::fill_parts(part_pointer first, std::size_t count, const recipe& d
 }
 
 schedule host_rig::schedule_for(std::size_t bytes) {
-  return {.clock = host_clock, .rounds = 7, .calls = bytes < 16 * mebibyte ? 20 : 1};
+  if (bytes < 16 * mebibyte) return {.clock = host_clock, .rounds = 7, .calls = 20};
+  // The last contender's threads spin for a while after its call, and would slow the next one's.
+  const auto after_a_rest = [](const action& call, int calls) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{60});
+    call();
+    return host_clock(call, calls);
+  };
+  return {.clock = after_a_rest, .rounds = 5, .calls = 2};
 }
 
 }  // namespace benchmark

@@ -32,7 +32,7 @@ std::optional<score> score_of(const target& goal, const record& ours,
                               const std::vector<record>& records) {
   std::optional<score> worst;
   for (const record& theirs : records) {
-    if (!competes(goal, ours, theirs)) continue;
+    if (!competes(goal, ours, theirs) || (theirs.failed() && !theirs.is_twinvec())) continue;
     const bool failed = ours.failed() || theirs.failed();
     const double ratio = failed ? 0 : theirs.seconds.value_or(0) / ours.seconds.value_or(1);
     if (worst && worst->ratio <= ratio) continue;

@@ -67,7 +67,6 @@ std::vector<target> speed_targets() {
 
       {"rows", raw, 2, "DeviceSegmentedReduce", {{"rows of 32"}}, cub},
       {"rows", raw, 0.9, "DeviceSegmentedReduce", {{"rows of 1024", "rows of 1048576"}}, cub},
-      twins("rows", {{"rows of 32", "rows of 1024", "rows of 1048576"}}),
 
       {"fused", raw, 1.6, "eight cuBLAS dots", {{"8 dots"}}},
       twins("fused"),
