@@ -94,3 +94,5 @@ endif()
 if(TWINVEC_INSTALL)
   add_subdirectory(package)
 endif()
+
+add_subdirectory(docs)
