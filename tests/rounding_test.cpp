@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <twinvec/twinvec.hpp>
+
 #include "support/generator.hpp"
 #include "support/oracle.hpp"
 #include "support/suite.hpp"
