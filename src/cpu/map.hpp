@@ -9,6 +9,9 @@ namespace twinvec::detail::cpu {
 
 inline constexpr std::int64_t run_bytes = 512;
 
+/// Shorter ranges are likely in the cache, where prefetching only costs.
+inline constexpr std::int64_t least_prefetched_bytes = std::int64_t{256} << 10;
+
 /// The hardware's prefetcher stops at each 4 KiB page, so a run asks for its twin in the next one.
 template <class Op>
 void prefetch(const operands_of<Op>& data, std::int64_t first) {
@@ -32,9 +35,10 @@ void map_range(const Op& shared_op, const operands_of<Op>& data, std::int64_t be
     return;
   }
   const auto unit = with_unit_strides(data);
-  constexpr std::int64_t run = divide_rounding_up(run_bytes, access<Op>::widest);
+  const bool far = (end - begin) * std::int64_t{access<Op>::widest} >= least_prefetched_bytes;
+  const std::int64_t run = far ? divide_rounding_up(run_bytes, access<Op>::widest) : end - begin;
   for (; begin < end; begin += run) {
-    prefetch<Op>(unit, begin);
+    if (far) prefetch<Op>(unit, begin);
     const std::int64_t stop = lesser(begin + run, end);
     // An output is an input, or shares nothing with any.
 #pragma GCC ivdep
