@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <twinvec/detail/posted_totals.hpp>
 #include <twinvec/error.hpp>
 
 namespace twinvec::detail {
@@ -45,9 +46,18 @@ peers::share wait_for_first_pass(call& on, const reduction& job) {
   peers::share mine{on.size(), {}, {}};
   on.for_each_chunk([&](const operands& data, std::int64_t first) {
     job.first(data, {job.aim, state.expect_message(), state.status});
-    alignas(8) std::byte total[peers::share::most_bytes];
-    state.receive(first == 0 ? mine.total : total, job.kind.bytes);
-    if (first != 0) job.kind.merge(mine.total, total, first);
+    const std::size_t bytes = job.kind.bytes;
+    const auto count =
+        static_cast<std::size_t>(posted_totals(state.motor.last_launch.blocks, bytes));
+    std::byte totals[most_posted_totals * peers::share::most_bytes];
+    state.receive(totals, count * bytes);
+    for (std::size_t k = 0; k < count; ++k) {
+      if (first == 0 && k == 0) {
+        std::memcpy(mine.total, totals, bytes);
+      } else {
+        job.kind.merge(mine.total, totals + k * bytes, first);
+      }
+    }
   });
   return mine;
 }

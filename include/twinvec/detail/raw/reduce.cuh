@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../posted_totals.hpp"
 #include "merge.cuh"
 #include "sweep.cuh"
 
@@ -16,7 +17,10 @@ __global__ void __launch_bounds__(thread_limit<Fold>, thread_limit<Fold> == most
     reduce_kernel(reduce_job<Fold> job, split parts, typename Fold::accumulator* block_totals) {
   auto total = fold_share(job.fold, job.data, parts, grid_worker());
   merge_block(total);
-  if (gridDim.x > 1) {
+  delivery to = job.to;
+  if (to.box.words != nullptr && posted_totals(gridDim.x, sizeof total) > 1) {
+    to.box.words += blockIdx.x * (sizeof total / sizeof(std::uint32_t));
+  } else if (gridDim.x > 1) {
     if (threadIdx.x == 0) block_totals[blockIdx.x] = total;
     if (!is_last_block(*job.to.status)) return;
     total = Fold::accumulator::identity();
@@ -28,10 +32,13 @@ __global__ void __launch_bounds__(thread_limit<Fold>, thread_limit<Fold> == most
   __shared__ typename Fold::accumulator whole;
   if (threadIdx.x == 0) whole = total;
   __syncthreads();
-  job.to.deliver(whole, static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x));
+  to.deliver(whole, static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x));
 }
 
 inline constexpr int reduce_threads = 512;
+
+/// A short input ends sooner when it is spread over more multiprocessors.
+inline constexpr int short_reduce_threads = 256;
 
 /// The grid is one wave, so no multiprocessor idles while others run a last block.
 inline constexpr int reduce_blocks_per_multiprocessor = 2;
@@ -55,8 +62,10 @@ void run(engine& on, const reduce_job<Fold>& job) {
     // A thread for each tile; or, with too few for one warp's tiles, for each pack.
     const std::int64_t tiles =
         items < warp_size * depth<Fold> ? items : divide_rounding_up(items, depth<Fold>);
-    threads = lesser<std::int64_t>(divide_rounding_up(tiles, warp_size) * warp_size,
-                                   lesser(reduce_threads, thread_limit<Fold>));
+    const bool is_short = tiles <= most_posted_totals * short_reduce_threads;
+    threads = lesser<std::int64_t>(
+        divide_rounding_up(tiles, warp_size) * warp_size,
+        lesser(is_short ? short_reduce_threads : reduce_threads, thread_limit<Fold>));
     blocks = lesser(divide_rounding_up(tiles, threads),
                     std::int64_t{reduce_blocks_per_multiprocessor} * on.multiprocessors);
   }
