@@ -21,6 +21,7 @@ include(cmake/cuda.cmake)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(src)
+include(cmake/exports.cmake)
 add_subdirectory(src/mpi)
 if(TWINVEC_INSTALL)
   include(cmake/install.cmake)
