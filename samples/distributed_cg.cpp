@@ -6,14 +6,14 @@
 // once. So any number of ranks takes the same steps to the same bits as one process.
 
 #include <cinttypes>
-#include <cmath>
 #include <cstdio>
-#include <limits>
 #include <twinvec/mpi.hpp>
 #include <vector>
 
 #include "cg/problem.hpp"
+#include "cg/serial_residual.hpp"
 #include "cg/solver.hpp"
+#include "cg/stopping_flags.hpp"
 #include "mpi/halo.hpp"
 #include "mpi/world.hpp"
 #include "support/sample.hpp"
@@ -23,41 +23,18 @@ namespace {
 namespace cg = sample::cg;
 namespace world = sample::world;
 
-// Zero stands for the default, which depends on the type or the size.
-double given_tolerance = 0;
-std::size_t given_limit = 0;
+cg::stopping_flags stopping;
 
-/// Works out |b - A x| / |b| with a serial loop on each rank, and allows what conjugate_gradient
-/// allows. `x` has its halo, and this rank's own elements start at x[own].
+/// The figures for the whole matrix, from those for each rank's rows.
 template <class T>
-void check(const cg::sparse_matrix<T>& a, const std::vector<T>& b, const std::vector<T>& x,
-           std::size_t own, T reported, double tolerance, std::size_t iterations) {
-  using sample::wide;
-  wide rr = 0;
-  wide bb = 0;
-  wide xx = 0;
-  for (std::size_t row = 0; row < a.rows(); ++row) {
-    wide r = b[row];
-    for (cg::index k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
-      r -= wide{a.values[k]} * x[a.columns[k]];
-    }
-    rr += r * r;
-    bb += wide{b[row]} * b[row];
-    xx += wide{x[own + row]} * x[own + row];
+cg::serial_residual<T> on_all_ranks(cg::serial_residual<T> serial) {
+  for (sample::wide* sum : {&serial.rr, &serial.bb, &serial.xx}) {
+    *sum = world::combine(*sum, MPI_LONG_DOUBLE);
   }
-  for (wide* total : {&rr, &bb, &xx}) *total = world::combine(*total, MPI_LONG_DOUBLE);
-  if (world::rank() != 0) return;
-
-  constexpr wide norm_of_a = 12;
-  const wide residual = std::sqrt(rr / bb);
-  const wide one_product = std::numeric_limits<T>::epsilon() * (cg::poisson::entries_per_row + 2) *
-                           (1 + norm_of_a * std::sqrt(xx / bb));
-  const wide drift = static_cast<wide>(iterations) * one_product;
-  if (!(residual <= std::sqrt(tolerance) && residual <= tolerance + drift)) {
-    sample::fail("check failed: a serial loop finds a residual of ", static_cast<double>(residual),
-                 "; ", sample::type_name<T>, " cannot reach a tolerance of ", tolerance);
+  for (sample::wide* maximum : {&serial.norm_of_a, &serial.longest_row}) {
+    *maximum = world::combine(*maximum, MPI_LONG_DOUBLE, MPI_MAX);
   }
-  sample::check("residual", reported, {residual - one_product, residual + one_product});
+  return serial;
 }
 
 template <class T>
@@ -65,18 +42,15 @@ void run(const sample::settings& settings) {
   MPI_Comm comm = MPI_COMM_WORLD;
   const std::size_t n = settings.n;
   if (n == 0) sample::fail("--n must be 1 or more");
-  const double tolerance = given_tolerance != 0 ? given_tolerance : cg::default_tolerance<T>;
-  const std::size_t limit = given_limit != 0 ? given_limit : cg::default_iteration_limit(n);
+  const double tolerance = stopping.tolerance<T>();
+  const std::size_t limit = stopping.iteration_limit(n);
 
   tv::context ctx = sample::make_context(settings);
   const cg::poisson problem{n};
   const sample::row_split split{n, problem.reach()};
   const sample::range rows = split.owned_by(world::rank());
   const sample::range columns = split.read_by(world::rank());
-  const std::size_t row_bytes =
-      sizeof(cg::index) + cg::poisson::entries_per_row * (sizeof(cg::index) + sizeof(T));
-  sample::require_room(ctx, columns.size(),
-                       {.host = row_bytes + 2 * sizeof(T), .device = row_bytes + 5 * sizeof(T)});
+  sample::require_room(ctx, columns.size(), cg::footprint_of_row<T>(cg::poisson::entries_per_row));
   sample::print("ranks: ", world::size());
   sample::print("matrix: 3-D Poisson, on a grid of side ", problem.side());
   sample::print("unknowns: ", n);
@@ -112,19 +86,21 @@ void run(const sample::settings& settings) {
     }
     ctx.synchronize();
   });
-  if (world::rank() == 0) cg::require_convergence(now);
+  if (world::rank() == 0) cg::require_convergence(now);  // So that the reason is given once.
 
   multiply_into_q(x);
   const T distance = tv::mpi::distance(ctx, comm, b, q);
   const T residual = distance / tv::mpi::nrm2(ctx, comm, b);
   const std::vector<T> host_x = x.with_halo().to_host();
-  const std::size_t own = rows.first - columns.first;
-  const std::uint64_t part = cg::checksum<T>({host_x.data() + own, rows.size()}, rows.first);
+  const std::size_t first_owned = rows.first - columns.first;
+  const std::uint64_t part =
+      cg::checksum<T>({host_x.data() + first_owned, rows.size()}, rows.first);
   sample::print_time("time", time);
   sample::print("iterations: ", now.iterations);
   sample::print("residual: ", residual);
   std::printf("checksum: %016" PRIx64 "\n", world::combine(part, MPI_UINT64_T));
-  check(matrix, host_b, host_x, own, residual, tolerance, now.iterations);
+  const auto serial = on_all_ranks<T>({matrix, host_b, host_x, first_owned});
+  if (world::rank() == 0) serial.check(residual, tolerance, now.iterations);
   sample::print("check: passed");
 }
 
@@ -133,9 +109,6 @@ void run(const sample::settings& settings) {
 int main(int argc, char** argv) {
   sample::command_line flags{"Solves a 3-D Poisson problem by conjugate gradients on MPI ranks."};
   flags.add_size_and_type(32768, sample::real::f64, "Unknowns, on all ranks together");
-  flags.add_fraction("--tolerance", given_tolerance,
-                     "The |b - A x| / |b| to reach (default: 1e-9 in f64, 1e-4 in f32)");
-  flags.add_count("--max-iterations", given_limit, 1, 1000000000000,
-                  "When to give up (default: 20 n + 100)");
+  stopping.add_to(flags);
   return world::run(flags, argc, argv, run<float>, run<double>);
 }

@@ -8,12 +8,6 @@ namespace sample::cg {
 
 enum class status { running, converged, out_of_iterations, not_positive_definite, overflowed };
 
-template <class T>
-inline constexpr double default_tolerance = sizeof(T) == 4 ? 1e-4 : 1e-9;
-
-/// In exact arithmetic n iterations would do; rounding delays an ill-conditioned problem.
-constexpr std::size_t default_iteration_limit(std::size_t unknowns) { return 20 * unknowns + 100; }
-
 /// The solver's numbers and its two steps on them, for host and device alike. An iteration is
 ///
 ///   q = A p;  pq = dot(p, q);  choose_step();
@@ -26,11 +20,11 @@ template <class T>
 struct scalars {
   T rr = 0;    ///< r . r
   T goal = 0;  ///< The r . r to reach.
-  T pq = 0;
+  T pq = 0;    ///< p . A p
   T next_rr = 0;
-  T alpha = 0;
+  T alpha = 0;  ///< How far x moves along p.
   T minus_alpha = 0;
-  T beta = 0;
+  T beta = 0;  ///< How much of p the next p keeps.
   status state = status::running;
   std::size_t iterations = 0;
   std::size_t iteration_limit = 0;

@@ -16,7 +16,8 @@ void sparse_operator<T>::multiply(tv::context& ctx, const T* x, T* y) const {
   const sparse_view<T> a{offsets_.size() - 1, offsets_.data(), columns_.data(), values_.data()};
   if (ctx.backend() == tv::impl::cpu) {
     // Below this many rows, waking the threads takes longer than the product.
-#pragma omp parallel for if (a.rows > 50000)
+    constexpr std::size_t rows_worth_threads = 50'000;
+#pragma omp parallel for if (a.rows > rows_worth_threads)
     for (std::size_t row = 0; row < a.rows; ++row) y[row] = a.row_times(row, x);
   } else if constexpr (has_cuda) {
     gpu::multiply(ctx.stream(), a, x, y);

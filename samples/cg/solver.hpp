@@ -4,6 +4,7 @@
 #include <functional>
 #include <twinvec/vector.hpp>
 
+#include "../support/room.hpp"
 #include "scalars.hpp"
 #include "sparse_matrix.hpp"
 
@@ -40,7 +41,7 @@ class solver {
   /// Queues a batch of iterations. On a GPU that is one graph launch, and the host does not wait.
   void run_batch() { run_batch_(); }
 
-  /// Waits.
+  /// The scalars after the last batch. Waits.
   [[nodiscard]] scalars<T> progress() const { return numbers_.to_host()[0]; }
   [[nodiscard]] const twinvec::vector<T>& solution() const { return x_; }
   /// distance(b, A x) / nrm2(b), from x itself and not from the recurrence. Waits.
@@ -59,6 +60,14 @@ class solver {
   twinvec::vector<scalars<T>> numbers_;
   std::function<void()> run_batch_;
 };
+
+/// The bytes that a solve takes for each unknown. The matrix is on both sides, with b and x on the
+/// host, and b, x, r, p and q on the device.
+template <class T>
+footprint footprint_of_row(std::size_t entries) {
+  const std::size_t matrix = sizeof(index) + entries * (sizeof(index) + sizeof(T));
+  return {.host = matrix + 2 * sizeof(T), .device = matrix + 5 * sizeof(T)};
+}
 
 /// Fails with the reason, unless the solver has converged.
 template <class T>

@@ -16,7 +16,7 @@ struct range {
   std::size_t end;
 
   [[nodiscard]] std::size_t size() const { return end - first; }
-  [[nodiscard]] range within(range other) const {
+  [[nodiscard]] range overlap(range other) const {
     const std::size_t start = std::max(first, other.first);
     return {start, std::max(start, std::min(end, other.end))};
   }
@@ -55,8 +55,8 @@ class halo_vector {
     // Parts may be shorter than the reach, so any rank may be a neighbour.
     for (int other = 0; other < world::size(); ++other) {
       if (other == world::rank()) continue;
-      add_parcel(outgoing_, other, own_.within(split.read_by(other)));
-      add_parcel(incoming_, other, held_.within(split.owned_by(other)));
+      add_parcel(outgoing_, other, own_.overlap(split.read_by(other)));
+      add_parcel(incoming_, other, held_.overlap(split.owned_by(other)));
     }
   }
 
