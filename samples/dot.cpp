@@ -63,7 +63,6 @@ int main(int argc, char** argv) {
   sample::command_line flags{"The dot product of 0..n-1 with itself, or of two files."};
   flags.add_size_and_type(64);
   flags.add_block_size();
-  flags.add_inputs("--input", 2,
-                   "Twice: a .npy file (in its own type), or a column or row of text (f64)");
+  flags.add_vector_files(2);
   return flags.run(argc, argv, run<float>, run<double>);
 }

@@ -30,7 +30,7 @@ summary<T> summarize(tv::context& ctx, std::span<const T> x) {
   progress.show("mean (2 of 4)");
   const T mean = tv::mean(ctx, x);
   progress.show("stddev (3 of 4)");
-  const T stddev = tv::stddev(ctx, x, 1);
+  const T stddev = tv::stddev(ctx, x, /*ddof=*/1);
   progress.show("norm (4 of 4)");
   return {total.round<T>(), mean, stddev, tv::nrm2(ctx, x)};
 }
@@ -80,6 +80,6 @@ int main(int argc, char** argv) {
   sample::command_line flags{
       "The sum, mean, standard deviation (ddof 1) and norm of the numbers in a file, or 0..n-1."};
   flags.add_size_and_type(64, sample::real::f64);
-  flags.add_inputs("--input", 1, "A .npy file (in its own type), or a column or row of text (f64)");
+  flags.add_vector_files(1);
   return flags.run(argc, argv, run<float>, run<double>);
 }

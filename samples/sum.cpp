@@ -53,6 +53,6 @@ int main(int argc, char** argv) {
   sample::command_line flags{"Sums 0..n-1, or the numbers in a file."};
   flags.add_size_and_type(64);
   flags.add_block_size();
-  flags.add_inputs("--input", 1, "A .npy file (in its own type), or a column or row of text (f64)");
+  flags.add_vector_files(1);
   return flags.run(argc, argv, run<float>, run<double>);
 }

@@ -42,7 +42,7 @@ struct command_line::parser {
         throw CLI::ValidationError{join(name, " must be ", wanted, ", not ", in_quotes(text))};
       }
     };
-    app.add_option_function<std::string>(name, read, help)->type_name(form);
+    app.add_option_function<std::string>(name, read, help)->type_name(form)->option_text(form);
   }
 
   void parse(int argc, char** argv) {
@@ -97,7 +97,17 @@ void command_line::add_block_size() {
 void command_line::add_inputs(const std::string& name, std::size_t count, const std::string& help) {
   parser_->input_flag = name;
   parser_->path_count = count;
-  parser_->app.add_option(name, parser_->paths, help)->type_name("FILE")->excludes("--n");
+  parser_->app.add_option(name, parser_->paths, help)
+      ->type_name("FILE")
+      ->option_text("FILE")
+      ->excludes("--n");
+}
+
+void command_line::add_vector_files(std::size_t count) {
+  add_inputs("--input", count,
+             join(count == 1 ? "In" : "Twice, in",
+                  " place of --n: a .npy file, or a column or row of text.\n"
+                  "The default type is then f64, or f32 for .npy files of float32 or float16"));
 }
 
 void command_line::add_count(const std::string& name, std::size_t& value, std::size_t least,

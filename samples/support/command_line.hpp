@@ -45,7 +45,10 @@ class command_line {
   /// A flag that names a file in place of --n, and is given `count` times or not at all. Without
   /// --type, .npy files of floats keep their type, and all else is read as f64.
   void add_inputs(const std::string& name, std::size_t count, const std::string& help);
+  /// --input, for one vector or two, as `numbers` reads them.
+  void add_vector_files(std::size_t count);
 
+  /// A whole number, which may be written like 1e6. The help shows a default other than 0.
   void add_count(const std::string& name, std::size_t& value, std::size_t least, std::size_t most,
                  const std::string& help);
   /// A number between 0 and 1, both left out.
