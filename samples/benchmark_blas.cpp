@@ -21,6 +21,15 @@ constexpr int rounds = 10;  ///< Through the pool, in one trial.
 /// Calls take turns on the vectors in a pool, so that data which needs a second pass has its share.
 constexpr int pool_elements = 10'000;
 
+// The lengths timed. A target is the highest ratio of twinvec's time to the reference's.
+constexpr int short_length = 10;
+constexpr int short_target = 10;
+constexpr int long_length = 1000;
+constexpr int long_target = 1;
+
+/// The lengths at which a routine has a target.
+enum class targets { short_only, both };
+
 void* open_library(const char* path) {
   void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw std::runtime_error{dlerror()};
@@ -37,15 +46,17 @@ double thread_nanoseconds() {
 struct side {
   void* routine;
   std::vector<double> x, y, results;
-  double best = HUGE_VAL;
+  double best = HUGE_VAL;  ///< Nanoseconds a call, in the fastest trial.
 
   side(void* library, const char* name, int n) : routine{dlsym(library, name)} {
     if (routine == nullptr) throw std::runtime_error{dlerror()};
     results.resize(pool_elements / n);
     std::mt19937_64 random{1};
     std::uniform_real_distribution<double> uniform{-1, 1};
-    for (int i = 0; i < pool_elements; ++i)
-      x.push_back(uniform(random)), y.push_back(uniform(random));
+    for (int i = 0; i < pool_elements; ++i) {
+      x.push_back(uniform(random));
+      y.push_back(uniform(random));
+    }
   }
 
   template <class Call>
@@ -53,18 +64,21 @@ struct side {
     const int vectors = pool_elements / n;
     const double start = thread_nanoseconds();
     for (int round = 0; round < rounds; ++round) {
-      for (std::ptrdiff_t k = 0; k < vectors; ++k)
+      for (std::ptrdiff_t k = 0; k < vectors; ++k) {
         results[k] = call(routine, &n, &x[k * n], &y[k * n]);
+      }
     }
     best = std::min(best, (thread_nanoseconds() - start) / (rounds * vectors));
   }
 };
 
+/// Calls a routine that returns R. One that returns nothing gives 0.
 template <class R, class... Arguments>
 double fortran(void* routine, Arguments*... arguments) {
   const auto function = reinterpret_cast<R (*)(Arguments*...)>(routine);
   if constexpr (std::is_void_v<R>) {
-    return function(arguments...), 0;
+    function(arguments...);
+    return 0;
   } else {
     return function(arguments...);
   }
@@ -72,54 +86,58 @@ double fortran(void* routine, Arguments*... arguments) {
 
 bool agree(double a, double b) { return std::abs(a - b) <= 1e-8 * (1 + std::abs(b)); }
 
-/// Prints a line for each size. Only the routines that say so have a target at 1,000 elements.
+/// Times and checks one routine, and prints a line for each length.
 template <class Call>
-void compare(void* twinvec, void* reference, const char* name, bool keeps_pace, Call call) {
-  for (const int n : {10, 1000}) {
+void compare(void* twinvec, void* reference, const char* name, targets wanted, Call call) {
+  for (const int n : {short_length, long_length}) {
     side ours{twinvec, name, n};
     side theirs{reference, name, n};
-    for (int trial = 0; trial < trials; ++trial) ours.time(n, call), theirs.time(n, call);
+    for (int trial = 0; trial < trials; ++trial) {
+      ours.time(n, call);
+      theirs.time(n, call);
+    }
     if (!std::ranges::equal(ours.results, theirs.results, agree) ||
         !std::ranges::equal(ours.x, theirs.x, agree) ||
         !std::ranges::equal(ours.y, theirs.y, agree)) {
       throw std::runtime_error{std::string{"check failed: the libraries disagree on "} + name};
     }
     const double ratio = ours.best / theirs.best;
-    const int limit = n == 10 ? 10 : 1;
     std::printf("%-8s %8d %13.1f %15.1f %6.2f", name, n, ours.best, theirs.best, ratio);
-    if (n == 10 || keeps_pace)
-      std::printf("  at most %d: %s", limit, ratio <= limit ? "met" : "MISSED");
+    if (n == short_length || wanted == targets::both) {
+      const int target = n == short_length ? short_target : long_target;
+      std::printf("  at most %d: %s", target, ratio <= target ? "met" : "MISSED");
+    }
     std::printf("\n");
   }
 }
 
 void compare_all(void* twinvec, void* reference) {
-  // These keep the elements near 1, however often they are applied.
   static constexpr int one = 1;
+  // These keep the elements near 1, however often they are applied.
   static constexpr double minus_one = -1, small = 0x1p-20, c = 0.6, s = 0.8;
-  const auto run = [&](const char* name, bool keeps_pace, auto call) {
-    compare(twinvec, reference, name, keeps_pace, call);
+  const auto run = [&](const char* name, targets wanted, auto call) {
+    compare(twinvec, reference, name, wanted, call);
   };
   using vector = double*;
   std::printf("routine  elements  twinvec (ns)  reference (ns)  ratio  target\n");
-  run("ddot_", true,
+  run("ddot_", targets::both,
       [](void* f, int* n, vector x, vector y) { return fortran<double>(f, n, x, &one, y, &one); });
-  run("dnrm2_", true,
+  run("dnrm2_", targets::both,
       [](void* f, int* n, vector x, vector) { return fortran<double>(f, n, x, &one); });
-  run("dasum_", false,
+  run("dasum_", targets::short_only,
       [](void* f, int* n, vector x, vector) { return fortran<double>(f, n, x, &one); });
-  run("idamax_", false,
+  run("idamax_", targets::short_only,
       [](void* f, int* n, vector x, vector) { return fortran<int>(f, n, x, &one); });
-  run("dscal_", false,
+  run("dscal_", targets::short_only,
       [](void* f, int* n, vector x, vector) { return fortran<void>(f, n, &minus_one, x, &one); });
-  run("daxpy_", false, [](void* f, int* n, vector x, vector y) {
+  run("daxpy_", targets::short_only, [](void* f, int* n, vector x, vector y) {
     return fortran<void>(f, n, &small, x, &one, y, &one);
   });
-  run("dcopy_", false,
+  run("dcopy_", targets::short_only,
       [](void* f, int* n, vector x, vector y) { return fortran<void>(f, n, x, &one, y, &one); });
-  run("dswap_", false,
+  run("dswap_", targets::short_only,
       [](void* f, int* n, vector x, vector y) { return fortran<void>(f, n, x, &one, y, &one); });
-  run("drot_", false, [](void* f, int* n, vector x, vector y) {
+  run("drot_", targets::short_only, [](void* f, int* n, vector x, vector y) {
     return fortran<void>(f, n, x, &one, y, &one, &c, &s);
   });
   std::printf("check: passed\n");
@@ -141,7 +159,7 @@ int main(int argc, char** argv) {
     compare_all(open_library("libtwinvec_blas.so"),
                 open_library(argc > 1 ? argv[1] : TWINVEC_REFERENCE_BLAS));
   } catch (const std::exception& failure) {
-    std::fprintf(stderr, "twinvec: %s\n", failure.what());
+    std::fprintf(stderr, "benchmark_blas: %s\n", failure.what());
     return 1;
   }
 }

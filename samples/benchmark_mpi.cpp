@@ -75,6 +75,7 @@ void compare(tv::context& ctx, std::size_t n) {
   const operands<T> data{ctx, n};
   const double rounded_once = data.rounded(world::combine(data.dot_in_units, MPI_INT64_T));
   const double rounded_by_rank = world::combine(data.rounded(data.dot_in_units), MPI_DOUBLE);
+  // A fast sum may be off by n (epsilon / 2) sum |terms|, and no term is above 1.
   const double terms = static_cast<double>(n) * world::size();
   const double slack = ctx.accuracy() == tv::accuracy::exact
                            ? 0

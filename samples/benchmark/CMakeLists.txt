@@ -1,12 +1,11 @@
-find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(benchmark
   checks.cpp cpu.cpp flags.cpp harness.cpp main.cpp rig.cpp
   report/json.cpp report/scores.cpp report/tables.cpp report/targets.cpp)
 twinvec_compile_options(benchmark)
+add_dependencies(twinvec_samples benchmark)
 target_link_libraries(benchmark PRIVATE twinvec::twinvec
   CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 

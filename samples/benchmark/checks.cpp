@@ -33,8 +33,8 @@ verdict judge(const answer& expected, const std::vector<double>& parts, claim pr
 
 double summation_tolerance(int digits, std::size_t n, double largest_term, double value) {
   const double roundoff = std::ldexp(1.0, -digits);
-  const auto terms = static_cast<double>(n);
-  return 8 * roundoff * terms * largest_term + 8 * roundoff * std::sqrt(terms) * std::abs(value);
+  const auto count = static_cast<double>(n);
+  return 8 * roundoff * count * largest_term + 8 * roundoff * std::sqrt(count) * std::abs(value);
 }
 
 }  // namespace benchmark

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "numbers.hpp"
+#include "element_types.hpp"
 
 namespace benchmark {
 
@@ -32,10 +32,10 @@ verdict judge(const answer& expected, const std::vector<double>& parts, claim pr
 
 /// How far a plain sum of n random terms, none larger than `largest_term`, may be from its value.
 ///
-/// The bound for any data, n u sum|terms|, would let through every float result from 2^24 terms on.
-/// This one counts on rounding errors of both signs. Even in a serial loop, terms that cancel then
-/// give an error near u n largest_term / 5, and terms that pile up one near u sqrt(n) value / 4;
-/// the bound is over 30 times each.
+/// With u = 2^-digits, the bound for any data is n u sum|terms|, which would let through every
+/// float result from 2^24 terms on. This one counts on rounding errors of both signs. Even in a
+/// serial loop, terms that cancel then give an error near u n largest_term / 5, and terms that pile
+/// up one near u sqrt(n) value / 4; the bound is over 30 times each.
 double summation_tolerance(int digits, std::size_t n, double largest_term, double value);
 
 /// The parts of `values`, converted without loss.
@@ -45,8 +45,15 @@ std::vector<double> parts_in(const std::vector<T>& values) {
   return std::vector<double>(first, first + values.size() * parts_of<T>::count);
 }
 
-/// The answer for sums of n terms whose correctly rounded values are `values`. Pass 0 for
-/// `largest_term` if no terms cancel, as in a norm. An index gets no tolerance.
+/// Values of `largest_term` for uniform data.
+namespace terms {
+inline constexpr double never_cancel = 0;  ///< As in a norm, whose own size bounds its error.
+inline constexpr double up_to_one = 1;
+inline constexpr double up_to_two = 2;  ///< The parts of a complex product.
+}  // namespace terms
+
+/// The answer for sums of n terms whose correctly rounded values are `values`. An index gets no
+/// tolerance.
 template <class R>
 answer answer_of(const std::vector<R>& values, std::size_t n, double largest_term) {
   answer expected{parts_in(values), std::numeric_limits<part_t<R>>::digits};

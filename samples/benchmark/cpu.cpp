@@ -46,8 +46,8 @@ class openblas {
 
 template <class T>
 void time_reductions(host_rig& host, const openblas& blas, std::size_t n) {
-  const answer sum = answer_for(host, operation::sum<T>, n, 1);
-  const answer dot = answer_for(host, operation::dot<T>, n, 1);
+  const answer sum = answer_for(host, operation::sum<T>, n, terms::up_to_one);
+  const answer dot = answer_for(host, operation::dot<T>, n, terms::up_to_one);
   std::vector<contender> sum_peers;
   std::vector<contender> dot_peers;
   if (blas) {

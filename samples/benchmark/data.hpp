@@ -6,11 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#ifdef __CUDACC__
-#define BENCHMARK_HOST_DEVICE __host__ __device__
-#else
-#define BENCHMARK_HOST_DEVICE
-#endif
+#include <twinvec/detail/config.hpp>
 
 namespace benchmark {
 
@@ -42,19 +38,19 @@ template <class T>
 inline constexpr double cancelling_limit = std::is_same_v<T, float> ? 0x1p96 : 0x1p992;
 
 /// The output function of SplitMix64.
-BENCHMARK_HOST_DEVICE inline std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
+TWINVEC_HOST_DEVICE std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
   std::uint64_t bits = ((seed << 40) + index + 1) * 0x9e3779b97f4a7c15U;
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
   return bits ^ (bits >> 31);
 }
 
-BENCHMARK_HOST_DEVICE inline double uniform(std::uint64_t seed, std::uint64_t index) {
+TWINVEC_HOST_DEVICE double uniform(std::uint64_t seed, std::uint64_t index) {
   return static_cast<double>(static_cast<std::int64_t>(random_bits(seed, index))) * 0x1p-63;
 }
 
 /// A permutation of 0 to n - 1: modulo a power of two, each step can be undone.
-BENCHMARK_HOST_DEVICE inline std::uint64_t shuffled(std::uint64_t index, std::uint64_t n) {
+TWINVEC_HOST_DEVICE std::uint64_t shuffled(std::uint64_t index, std::uint64_t n) {
   for (int shift = 15; shift > 0; shift -= 4) {
     index = (index * 0x9e3779b97f4a7c15U + 12345) & (n - 1);
     index ^= index >> shift;
@@ -64,7 +60,7 @@ BENCHMARK_HOST_DEVICE inline std::uint64_t shuffled(std::uint64_t index, std::ui
 
 /// A number of random sign, exponent and fraction, below `cancelling_limit<T>`.
 template <class T>
-BENCHMARK_HOST_DEVICE double widely_spread(std::uint64_t seed, std::uint64_t index) {
+TWINVEC_HOST_DEVICE double widely_spread(std::uint64_t seed, std::uint64_t index) {
   const std::uint64_t bits = random_bits(seed, 2 * index);
   const std::uint64_t draw = random_bits(seed, 2 * index + 1);
   if constexpr (std::is_same_v<T, float>) {
@@ -77,7 +73,7 @@ BENCHMARK_HOST_DEVICE double widely_spread(std::uint64_t seed, std::uint64_t ind
 
 /// Element `index` of `n`, for a real type T.
 template <class T>
-BENCHMARK_HOST_DEVICE T element(const recipe& data, std::uint64_t index, std::uint64_t n) {
+TWINVEC_HOST_DEVICE T element(const recipe& data, std::uint64_t index, std::uint64_t n) {
   if (data.kind == pattern::uniform) return static_cast<T>(uniform(data.seed, index));
 
   const std::uint64_t place = shuffled(index, n);

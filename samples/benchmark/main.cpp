@@ -1,4 +1,9 @@
 // Times twinvec beside its peers, checks every result, and scores the speed targets.
+//
+// A group (groups.hpp) is a series of trials. In a trial, several contenders do the same work:
+// twinvec's back ends, and its peers such as cuBLAS. A rig (rig.hpp) holds their vectors, on the
+// GPU or the host; the host's rig mirrors the GPU's inputs and gives the answers. The harness
+// (harness.hpp) times and checks each contender and keeps a record, and report/ prints the records.
 
 #include <algorithm>
 #include <exception>
@@ -34,10 +39,11 @@ constexpr const char* method = R"(Method:
   does not, nor does a peer's wrong result, which is reported and not scored against.)";
 
 std::string help_footer() {
+  constexpr std::size_t name_width = 11;
   std::string text = "Groups:\n";
   for (const group& entry : groups) {
     std::string name = entry.name;
-    name.resize(11, ' ');
+    name.resize(name_width, ' ');
     text += "  " + name + entry.summary + "\n";
   }
   return text + "\n" + method;
@@ -65,7 +71,7 @@ std::vector<group> choose_groups(harness& runner) {
   });
   if (std::ranges::any_of(selected, needs_gpu) && !tv::available(tv::impl::raw)) {
     if (!chosen.groups.names.empty() || !chosen.backends.names.empty()) {
-      throw std::runtime_error{"no CUDA GPU can be used here, so only --only=cpu can run"};
+      throw std::runtime_error{"these flags need a CUDA GPU, and none works here; try --only=cpu"};
     }
     std::erase_if(selected, needs_gpu);
     runner.found().notes.emplace_back("no CUDA GPU can be used here, so only the cpu group ran");

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reductions.hpp"
+#include "rig.hpp"
 
 namespace benchmark {
 
@@ -87,8 +87,8 @@ verdict check_map(rig& bench, mapping<T> map, std::size_t n, const action& call,
 
 /// Runs a trial of `map` on each of the rig's contexts, and of `peers`. Spoils x, y and z.
 template <class T>
-void time_map(rig& bench, std::string operation, std::size_t n, std::size_t passes, mapping<T> map,
-              const std::vector<peer_call>& peers = {}) {
+void time_map(rig& bench, std::string operation, std::size_t n, std::size_t vectors_moved,
+              mapping<T> map, const std::vector<peer_call>& peers = {}) {
   std::vector<contender> field;
   const auto enter = [&](const std::string& name, const action& call, claim promised) {
     field.push_back({name, call, [=, &bench] { return check_map(bench, map, n, call, promised); }});
@@ -97,7 +97,7 @@ void time_map(rig& bench, std::string operation, std::size_t n, std::size_t pass
     enter(name_of(*ctx), [=, v = bench.vectors<T>(n)] { map(*ctx, v); }, claim::exact);
   }
   for (const peer_call& peer : peers) enter(peer.name, peer.call, claim::inexact);
-  run_trial<T>(bench, std::move(operation), n, passes, std::move(field));
+  run_trial<T>(bench, std::move(operation), n, vectors_moved, std::move(field));
 }
 
 }  // namespace benchmark

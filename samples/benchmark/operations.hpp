@@ -6,6 +6,7 @@
 #include <twinvec/sums.hpp>
 
 #include "maps.hpp"
+#include "reductions.hpp"
 
 namespace benchmark::operation {
 

@@ -21,7 +21,7 @@ inline claim claim_of(const tv::context& ctx) {
   return ctx.accuracy() == tv::accuracy::exact ? claim::exact : claim::inexact;
 }
 
-/// What the cpu back end makes of the mirror's data. See `answer_of` for `largest_term`.
+/// What the cpu back end makes of the mirror's data.
 template <class T, class R>
 answer answer_for(rig& bench, reduction<T, R> reduce, std::size_t n, double largest_term,
                   std::size_t results = 1) {
@@ -53,7 +53,7 @@ contender waiting(std::string name, const answer& expected, const std::function<
 }
 
 /// Makes the check of a `queued` contender also find out whether `ctx` took the second pass.
-inline contender counting_passes(tv::context& ctx, contender entry) {
+inline contender noting_second_pass(tv::context& ctx, contender entry) {
   entry.check = [&ctx, check = std::move(entry.check)] {
     const auto before = ctx.second_passes();
     verdict outcome = check();
@@ -72,18 +72,9 @@ std::vector<contender> twinvec_reductions(rig& bench, modes wanted, reduction<T,
   for (tv::context* ctx : bench.contexts(wanted)) {
     const auto call = [=, v = bench.vectors<T>(n)](R* out) { reduce(*ctx, v, {out, count}); };
     field.push_back(
-        counting_passes(*ctx, queued<R>(bench, name_of(*ctx), expected, call, claim_of(*ctx))));
+        noting_second_pass(*ctx, queued<R>(bench, name_of(*ctx), expected, call, claim_of(*ctx))));
   }
   return field;
-}
-
-/// Runs a trial of `field` and `peers`, whose calls each move `passes` vectors of n elements.
-template <class T>
-void run_trial(rig& bench, std::string operation, std::size_t n, std::size_t passes,
-               std::vector<contender> field, const std::vector<contender>& peers = {}) {
-  field.insert(field.end(), peers.begin(), peers.end());
-  const workload work{std::move(operation), type_name<T>, n, passes * n * sizeof(T)};
-  bench.runner().run_trial(work, bench.schedule_for(work.bytes), field);
 }
 
 }  // namespace benchmark

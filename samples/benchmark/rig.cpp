@@ -66,7 +66,8 @@ void host_rig::fill_parts(part_pointer first, std::size_t count, const recipe& d
 }
 
 schedule host_rig::schedule_for(std::size_t bytes) {
-  if (bytes < 16 * mebibyte) return {.clock = host_clock, .rounds = 7, .calls = 20};
+  constexpr std::size_t short_call_bytes = 16 * mebibyte;  // These need many calls in one timing.
+  if (bytes < short_call_bytes) return {.clock = host_clock, .rounds = 7, .calls = 20};
   // The last contender's threads spin for a while after its call, and would slow the next one's.
   const auto after_a_rest = [](const action& call, int calls) {
     std::this_thread::sleep_for(std::chrono::milliseconds{60});

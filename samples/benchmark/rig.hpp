@@ -4,14 +4,15 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <twinvec/context.hpp>
 #include <twinvec/view.hpp>
 
 #include "data.hpp"
+#include "element_types.hpp"
 #include "harness.hpp"
-#include "numbers.hpp"
 
 namespace benchmark {
 
@@ -111,6 +112,15 @@ class rig {
   allocation memory_;
   std::vector<tv::context> contexts_;
 };
+
+/// Runs a trial of `field` and `peers`. A call reads and writes `vectors_moved` times n elements.
+template <class T>
+void run_trial(rig& bench, std::string operation, std::size_t n, std::size_t vectors_moved,
+               std::vector<contender> field, const std::vector<contender>& peers = {}) {
+  field.insert(field.end(), peers.begin(), peers.end());
+  const workload work{std::move(operation), type_name<T>, n, vectors_moved * n * sizeof(T)};
+  bench.runner().run_trial(work, bench.schedule_for(work.bytes), field);
+}
 
 /// Ordinary memory, whose pages cost nothing until they are used. Throws `std::bad_alloc`.
 allocation allocate_on_host(std::size_t bytes);

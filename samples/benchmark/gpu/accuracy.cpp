@@ -25,7 +25,7 @@ double condition_of(const operands<T>& v, bool products, const answer& expected)
 template <class T>
 void measure(gpu_rig& gpu, std::size_t n, bool products) {
   const reduction<T> reduce = products ? operation::dot<T> : operation::sum<T>;
-  const answer expected = answer_for(gpu, reduce, n, 1);
+  const answer expected = answer_for(gpu, reduce, n, terms::up_to_one);
   std::vector<contender> field =
       twinvec_reductions(gpu, modes::exact_and_fast, reduce, n, expected);
   const auto peers = (products ? basics<T>::dot_peers : basics<T>::sum_peers)(gpu, n, expected);

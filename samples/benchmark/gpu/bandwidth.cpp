@@ -21,15 +21,15 @@ constexpr auto sine = static_cast<part_t<T>>(0.8);
 template <class T>
 constexpr std::array<T, 5> full_rotation{-1, cosine<T>, -sine<T>, sine<T>, cosine<T>};
 
-/// A trial of `reduce` and, if there is one, a peer. See `answer_of` for `largest_term`.
+/// A trial of `reduce` and, if there is one, a peer.
 template <class T, class R>
-void time_reduction(gpu_rig& gpu, const char* operation, std::size_t n, std::size_t passes,
+void time_reduction(gpu_rig& gpu, const char* operation, std::size_t n, std::size_t vectors_moved,
                     double largest_term, reduction<T, R> reduce, const char* peer_name = nullptr,
                     const std::function<void(R*)>& peer = {}) {
   const answer expected = answer_for(gpu, reduce, n, largest_term);
   std::vector<contender> field = twinvec_reductions(gpu, modes::exact, reduce, n, expected);
   if (peer) field.push_back(queued(gpu, peer_name, expected, peer));
-  run_trial<T>(gpu, operation, n, passes, field);
+  run_trial<T>(gpu, operation, n, vectors_moved, field);
 }
 
 template <class T>
@@ -37,7 +37,7 @@ void time_iamax(gpu_rig& gpu, std::size_t n) {
   const reduction<T, std::size_t> iamax = [](auto& ctx, auto& v, auto out) {
     tv::iamax(ctx, v.x, out);
   };
-  const answer from_zero = answer_for(gpu, iamax, n, 0);
+  const answer from_zero = answer_for(gpu, iamax, n, terms::never_cancel);
   answer from_one = from_zero;
   from_one.parts.front() += 1;
   const auto peer = [blas = gpu.device_pointer_blas<T>(), x = gpu.vectors<T>(n).x](int* out) {
@@ -54,17 +54,19 @@ void time_blas_reductions(gpu_rig& gpu, std::size_t n) {
   const operands<T> v = gpu.vectors<T>(n);
   const cublas<T> blas = gpu.device_pointer_blas<T>();
   if constexpr (is_complex<T>) {
-    time_reduction<T, T>(gpu, "sum", n, 1, 1, operation::sum<T>);
-    time_reduction<T, T>(gpu, "dot", n, 2, 2, operation::dot<T>, "cuBLAS",
+    time_reduction<T, T>(gpu, "sum", n, 1, terms::up_to_one, operation::sum<T>);
+    time_reduction<T, T>(gpu, "dot", n, 2, terms::up_to_two, operation::dot<T>, "cuBLAS",
                          [=](T* out) { blas.dot(v.x, v.y, out); });
     time_reduction<T, T>(
-        gpu, "dotc", n, 2, 2, [](auto& ctx, auto& w, auto out) { tv::dotc(ctx, w.x, w.y, out); },
-        "cuBLAS", [=](T* out) { blas.dotc(v.x, v.y, out); });
+        gpu, "dotc", n, 2, terms::up_to_two,
+        [](auto& ctx, auto& w, auto out) { tv::dotc(ctx, w.x, w.y, out); }, "cuBLAS",
+        [=](T* out) { blas.dotc(v.x, v.y, out); });
   }
-  time_reduction<T, real>(gpu, "asum", n, 1, 0, operation::asum<T>, "cuBLAS",
+  time_reduction<T, real>(gpu, "asum", n, 1, terms::never_cancel, operation::asum<T>, "cuBLAS",
                           [=](real* out) { blas.asum(v.x, out); });
   time_reduction<T, real>(
-      gpu, "nrm2", n, 1, 0, [](auto& ctx, auto& w, auto out) { tv::nrm2(ctx, w.x, out); }, "cuBLAS",
+      gpu, "nrm2", n, 1, terms::never_cancel,
+      [](auto& ctx, auto& w, auto out) { tv::nrm2(ctx, w.x, out); }, "cuBLAS",
       [=](real* out) { blas.nrm2(v.x, out); });
   time_iamax<T>(gpu, n);
 }
@@ -74,8 +76,9 @@ template <class T>
 void time_blas_maps(gpu_rig& gpu, std::size_t n) {
   const operands<T> v = gpu.vectors<T>(n);
   const cublas<T> blas = gpu.host_pointer_blas<T>();
-  const auto versus_cublas = [&](const char* name, int passes, mapping<T> map, const action& peer) {
-    time_map(gpu, name, n, passes, map, {{"cuBLAS", peer}});
+  const auto versus_cublas = [&](const char* name, int vectors_moved, mapping<T> map,
+                                 const action& peer) {
+    time_map(gpu, name, n, vectors_moved, map, {{"cuBLAS", peer}});
   };
   if constexpr (is_complex<T>) {
     time_map(gpu, "add", n, 3, operation::add<T>);
@@ -101,17 +104,19 @@ template <class T>
 void time_statistics(gpu_rig& gpu, std::size_t n) {
   const tv::view<T> x = gpu.vectors<T>(n).x;
   const cccl<T> peer{gpu.queue()};
-  time_reduction<T, T>(gpu, "distance", n, 2, 0,
+  time_reduction<T, T>(gpu, "distance", n, 2, terms::never_cancel,
                        [](auto& ctx, auto& v, auto out) { tv::distance(ctx, v.x, v.y, out); });
-  time_reduction<T, T>(gpu, "mean", n, 1, 0,
+  time_reduction<T, T>(gpu, "mean", n, 1, terms::up_to_one,
                        [](auto& ctx, auto& v, auto out) { tv::mean(ctx, v.x, out); });
-  time_reduction<T, T>(gpu, "variance", n, 1, 0,
+  time_reduction<T, T>(gpu, "variance", n, 1, terms::never_cancel,
                        [](auto& ctx, auto& v, auto out) { tv::variance(ctx, v.x, out); });
   time_reduction<T, T>(
-      gpu, "min", n, 1, 0, [](auto& ctx, auto& v, auto out) { tv::min(ctx, v.x, out); }, "CUB",
+      gpu, "min", n, 1, terms::never_cancel,
+      [](auto& ctx, auto& v, auto out) { tv::min(ctx, v.x, out); }, "CUB",
       [=](T* out) { peer.cub_min(x, out); });
   time_reduction<T, T>(
-      gpu, "max", n, 1, 0, [](auto& ctx, auto& v, auto out) { tv::max(ctx, v.x, out); }, "CUB",
+      gpu, "max", n, 1, terms::never_cancel,
+      [](auto& ctx, auto& v, auto out) { tv::max(ctx, v.x, out); }, "CUB",
       [=](T* out) { peer.cub_max(x, out); });
 }
 
@@ -130,14 +135,16 @@ void time_short_floats(gpu_rig& gpu, std::size_t n) {
   const tv::view<float> floats = gpu.vectors<float>(n / 2).z;
   gpu.fill_mirrored(&operands<float>::z, floats.size(), {.seed = 3});
   const answer float_sum = answer_for<float, float>(
-      gpu, [](auto& ctx, auto& v, auto out) { tv::sum(ctx, v.z, out); }, floats.size(), 1);
+      gpu, [](auto& ctx, auto& v, auto out) { tv::sum(ctx, v.z, out); }, floats.size(),
+      terms::up_to_one);
 
-  const auto versus_cub = [&](const char* name, int passes, reduction<T, float> reduce) {
+  const auto versus_cub = [&](const char* name, int vectors_moved, reduction<T, float> reduce) {
     const auto yardstick = [=, peer = cccl<float>{gpu.queue()}](float* out) {
-      for (int pass = 0; pass < passes; ++pass) peer.cub_sum(floats, out);
+      for (int k = 0; k < vectors_moved; ++k) peer.cub_sum(floats, out);
     };
-    const answer expected = answer_for(gpu, reduce, n, 1);
-    run_trial<T>(gpu, name, n, passes, twinvec_reductions(gpu, modes::exact, reduce, n, expected),
+    const answer expected = answer_for(gpu, reduce, n, terms::up_to_one);
+    run_trial<T>(gpu, name, n, vectors_moved,
+                 twinvec_reductions(gpu, modes::exact, reduce, n, expected),
                  {queued<float>(gpu, "CUB", float_sum, yardstick)});
   };
   versus_cub("sum", 1, operation::sum<T, float>);

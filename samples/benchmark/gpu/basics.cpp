@@ -37,10 +37,10 @@ std::vector<contender> basics<T>::dot_peers(gpu_rig& gpu, std::size_t n, const a
 template <class T>
 void basics<T>::time_reductions(gpu_rig& gpu, std::size_t n) {
   constexpr modes both = modes::exact_and_fast;
-  const answer sum = answer_for(gpu, operation::sum<T>, n, 1);
+  const answer sum = answer_for(gpu, operation::sum<T>, n, terms::up_to_one);
   run_trial<T>(gpu, "sum", n, 1, twinvec_reductions(gpu, both, operation::sum<T>, n, sum),
                sum_peers(gpu, n, sum));
-  const answer dot = answer_for(gpu, operation::dot<T>, n, 1);
+  const answer dot = answer_for(gpu, operation::dot<T>, n, terms::up_to_one);
   run_trial<T>(gpu, "dot", n, 2, twinvec_reductions(gpu, both, operation::dot<T>, n, dot),
                dot_peers(gpu, n, dot));
 }

@@ -8,7 +8,7 @@
 
 #include <twinvec/view.hpp>
 
-#include "../numbers.hpp"
+#include "../element_types.hpp"
 
 namespace benchmark {
 

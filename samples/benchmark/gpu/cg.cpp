@@ -99,9 +99,11 @@ class cublas_loop {
 /// About ten thousand elements of x. Through the dot products, each depends on all the others.
 template <class T>
 std::vector<double> sample_of(const tv::vector<T>& x) {
+  constexpr std::size_t most_sampled = 9973;
   const std::vector<T> all = x.to_host();
   std::vector<double> sampled;
-  for (std::size_t i = 0; i < all.size(); i += 1 + all.size() / 9973) sampled.push_back(all[i]);
+  const std::size_t step = 1 + all.size() / most_sampled;
+  for (std::size_t i = 0; i < all.size(); i += step) sampled.push_back(all[i]);
   return sampled;
 }
 
@@ -149,10 +151,10 @@ void time_iteration(gpu_rig& gpu, const char* operation, std::size_t unknowns) {
         return loop.emplace(contexts.front(), system, gpu.host_pointer_blas<T>());
       }));
 
-  // The matrix, and 13 passes over a vector: 2 for the product, 2 for the dot and 3 for each
-  // update.
+  // The product moves 2 vectors besides the matrix, the dot 2, and each of the three updates 3.
+  constexpr std::size_t vectors_moved = 13;
   const std::size_t bytes = matrix.values.size() * (sizeof(T) + sizeof(cg::index)) +
-                            n * (sizeof(cg::index) + 13 * sizeof(T));
+                            n * (sizeof(cg::index) + vectors_moved * sizeof(T));
   const auto clock = [](const action& call, int calls) { return host_clock(call, calls) / batch; };
   gpu.runner().run_trial({operation, type_name<T>, n, bytes},
                          {.clock = clock, .rounds = 7, .calls = 1, .warm_up = false}, field);

@@ -10,7 +10,7 @@
 
 #include <twinvec/view.hpp>
 
-#include "../numbers.hpp"
+#include "../element_types.hpp"
 
 namespace benchmark {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "../data.hpp"
-#include "../numbers.hpp"
+#include "../element_types.hpp"
 
 namespace benchmark {
 

@@ -11,7 +11,8 @@ namespace benchmark {
 namespace {
 
 constexpr std::size_t dot_count = 8;
-constexpr std::size_t quarters = 4;
+/// The rig has three vectors, so the others are cut out of y and z.
+constexpr std::size_t cuts_per_vector = dot_count / 2;
 
 /// The eight vectors that x is multiplied with: four in the memory of y, and four in that of z.
 template <class T>
@@ -19,7 +20,7 @@ std::array<tv::view<T>, dot_count> basis_in(const operands<T>& v) {
   const std::size_t n = v.x.size();
   std::array<tv::view<T>, dot_count> basis;
   for (std::size_t k = 0; k < dot_count; ++k) {
-    basis[k] = {(k < quarters ? v.y : v.z).data() + k % quarters * n, n};
+    basis[k] = {(k < cuts_per_vector ? v.y : v.z).data() + k % cuts_per_vector * n, n};
   }
   return basis;
 }
@@ -33,7 +34,7 @@ void time_dots(gpu_rig& gpu, std::size_t n) {
   const auto separate = [=, blas = gpu.device_pointer_blas<T>()](T* out) {
     for (const tv::view<T> y : basis_in(v)) blas.dot(v.x, y, out++);
   };
-  const answer expected = answer_for(gpu, fused, n, 1, dot_count);
+  const answer expected = answer_for(gpu, fused, n, terms::up_to_one, dot_count);
   run_trial<T>(gpu, "8 dots", n, 1 + dot_count,
                twinvec_reductions(gpu, modes::exact_and_fast, fused, n, expected),
                {queued<T>(gpu, "cuBLAS", expected, separate)});
@@ -51,7 +52,7 @@ void time_axpy_dot(gpu_rig& gpu, std::size_t n, const recipe& first_y) {
     gpu.host_pointer_blas<T>().axpy(alpha<T>, v.x, v.y);
     gpu.device_pointer_blas<T>().dot(v.y, v.y, out);
   };
-  const answer expected = answer_for(gpu, fused, n, 0);
+  const answer expected = answer_for(gpu, fused, n, terms::never_cancel);
   std::vector<contender> field = twinvec_reductions(gpu, modes::exact_and_fast, fused, n, expected);
   field.push_back(queued<T>(gpu, "cuBLAS", expected, separate));
   for (contender& entry : field) {
@@ -71,7 +72,7 @@ void time_fused(gpu_rig& gpu) {
     const recipe y{.seed = 2};
     gpu.fill_inputs<T>(n, {.seed = 1}, y);
     gpu.fill_mirrored(&operands<T>::z, n, {.seed = 3});
-    time_dots<T>(gpu, n / quarters);
+    time_dots<T>(gpu, n / cuts_per_vector);
     time_axpy_dot<T>(gpu, n, y);
   });
 }

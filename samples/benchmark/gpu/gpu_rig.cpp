@@ -126,9 +126,10 @@ void gpu_rig::fill_parts(part_pointer first, std::size_t count, const recipe& da
 }
 
 schedule gpu_rig::schedule_for(std::size_t bytes) {
+  constexpr std::size_t short_call_bytes = 128 * mebibyte;  // These need many calls in one timing.
   return {.clock = [this](const action& call, int calls) { return event_clock(call, calls); },
           .rounds = 7,
-          .calls = bytes < 128 * mebibyte ? 16 : 3};
+          .calls = bytes < short_call_bytes ? 16 : 3};
 }
 
 double gpu_rig::event_clock(const action& call, int calls) {

@@ -13,8 +13,8 @@ static_assert(2 * sizeof(tv::exact_sum) <= rig::margin);
 
 /// `reduce` on each context. A run that the first pass settled would time the wrong thing.
 template <class T>
-std::vector<contender> second_passes(gpu_rig& gpu, reduction<T> reduce, std::size_t n,
-                                     const answer& expected) {
+std::vector<contender> second_pass_reductions(gpu_rig& gpu, reduction<T> reduce, std::size_t n,
+                                              const answer& expected) {
   std::vector<contender> field = twinvec_reductions(gpu, modes::exact, reduce, n, expected);
   for (contender& entry : field) {
     entry.check = [check = std::move(entry.check)] {
@@ -48,11 +48,11 @@ std::vector<contender> accumulations(gpu_rig& gpu, reduction<T, tv::exact_sum> a
 template <class T>
 void time_accumulate(gpu_rig& gpu, const std::string& data, std::size_t n, const answer& sum,
                      const answer& dot) {
-  const auto terms = [](auto& ctx, auto& v, auto total) { tv::accumulate(ctx, total, v.x); };
+  const auto elements = [](auto& ctx, auto& v, auto total) { tv::accumulate(ctx, total, v.x); };
   const auto products = [](auto& ctx, auto& v, auto total) {
     tv::accumulate(ctx, total, v.x, v.y);
   };
-  run_trial<T>(gpu, "accumulate x, " + data, n, 1, accumulations<T>(gpu, terms, n, sum),
+  run_trial<T>(gpu, "accumulate x, " + data, n, 1, accumulations<T>(gpu, elements, n, sum),
                basics<T>::sum_peers(gpu, n, sum));
   run_trial<T>(gpu, "accumulate x*y, " + data, n, 2, accumulations<T>(gpu, products, n, dot),
                basics<T>::dot_peers(gpu, n, dot));
@@ -66,16 +66,16 @@ void time_hard_data(gpu_rig& gpu) {
     const operands<T> v = gpu.vectors<T>(n);
     gpu.fill_parts(v.x.data(), n, {pattern::cancelling, 1});
     gpu.fill_parts(v.y.data(), n, {pattern::weights, 2});
-    const answer left = answer_of<T>({static_cast<T>(cancelling_sum)}, n, cancelling_limit<T>);
-    run_trial<T>(gpu, "sum", n, 1, second_passes(gpu, operation::sum<T>, n, left),
-                 basics<T>::sum_peers(gpu, n, left));
-    run_trial<T>(gpu, "dot", n, 2, second_passes(gpu, operation::dot<T>, n, left),
-                 basics<T>::dot_peers(gpu, n, left));
-    time_accumulate<T>(gpu, "hard", n, left, left);
+    const answer remainder = answer_of<T>({static_cast<T>(cancelling_sum)}, n, cancelling_limit<T>);
+    run_trial<T>(gpu, "sum", n, 1, second_pass_reductions(gpu, operation::sum<T>, n, remainder),
+                 basics<T>::sum_peers(gpu, n, remainder));
+    run_trial<T>(gpu, "dot", n, 2, second_pass_reductions(gpu, operation::dot<T>, n, remainder),
+                 basics<T>::dot_peers(gpu, n, remainder));
+    time_accumulate<T>(gpu, "hard", n, remainder, remainder);
 
     gpu.fill_inputs<T>(n);
-    time_accumulate<T>(gpu, "easy", n, answer_for(gpu, operation::sum<T>, n, 1),
-                       answer_for(gpu, operation::dot<T>, n, 1));
+    time_accumulate<T>(gpu, "easy", n, answer_for(gpu, operation::sum<T>, n, terms::up_to_one),
+                       answer_for(gpu, operation::dot<T>, n, terms::up_to_one));
   });
 }
 

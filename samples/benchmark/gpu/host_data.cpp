@@ -40,7 +40,7 @@ void time_streaming(gpu_rig& gpu, std::size_t n) {
   gpu.mirror().fill_parts(host, 2 * n, {.seed = 1});
   const tv::view<const T> x{host, n};
   const tv::view<const T> y{host + n, n};
-  const answer expected = answer_of<T>({tv::dot(gpu.reference(), x, y)}, n, 1);
+  const answer expected = answer_of<T>({tv::dot(gpu.reference(), x, y)}, n, terms::up_to_one);
 
   std::vector<tv::context> contexts = gpu.new_contexts();
   const auto run = [&](const char* operation, const contender& peer) {

@@ -37,13 +37,14 @@ void time_length(gpu_rig& gpu, std::size_t n) {
   };
 
   // cuBLAS has no sum, so asum, which does the same work, stands in.
-  const answer sum = answer_for(gpu, operation::sum<T>, n, 1);
-  time_waiting<T>(gpu, {"sum", type_name<T>, n, n * sizeof(T)}, sum,
-                  [=](tv::context& ctx) { return tv::sum(ctx, v.x); },
-                  {waiting<T>("cuBLAS", answer_for(gpu, operation::asum<T>, n, 0), blas_asum),
-                   waiting<T>("Thrust", sum, [=] { return peer.thrust_sum(v.x); })});
+  const answer sum = answer_for(gpu, operation::sum<T>, n, terms::up_to_one);
+  time_waiting<T>(
+      gpu, {"sum", type_name<T>, n, n * sizeof(T)}, sum,
+      [=](tv::context& ctx) { return tv::sum(ctx, v.x); },
+      {waiting<T>("cuBLAS", answer_for(gpu, operation::asum<T>, n, terms::never_cancel), blas_asum),
+       waiting<T>("Thrust", sum, [=] { return peer.thrust_sum(v.x); })});
 
-  const answer dot = answer_for(gpu, operation::dot<T>, n, 1);
+  const answer dot = answer_for(gpu, operation::dot<T>, n, terms::up_to_one);
   time_waiting<T>(gpu, {"dot", type_name<T>, n, 2 * n * sizeof(T)}, dot,
                   [=](tv::context& ctx) { return tv::dot(ctx, v.x, v.y); },
                   {waiting<T>("cuBLAS", dot, blas_dot),

@@ -40,7 +40,7 @@ class line_sums {
       const tv::view alone{matrix + line * shape.step, shape.length, shape.stride};
       values.push_back(tv::sum(gpu.reference(), alone));
     }
-    expected_ = answer_of(values, shape.length, 1);
+    expected_ = answer_of(values, shape.length, terms::up_to_one);
   }
 
   [[nodiscard]] tv::view<float> sums() const { return sums_; }
@@ -76,7 +76,7 @@ std::vector<contender> twinvec_sums(gpu_rig& gpu, const line_sums& trial, tv::ba
   std::vector<contender> field;
   for (tv::context* ctx : gpu.contexts(modes::exact)) {
     const auto call = [=, sums = trial.sums()] { tv::sum(*ctx, batch, sums); };
-    field.push_back(counting_passes(*ctx, trial.entry(name_of(*ctx), call, claim::exact)));
+    field.push_back(noting_second_pass(*ctx, trial.entry(name_of(*ctx), call, claim::exact)));
   }
   return field;
 }

@@ -16,7 +16,7 @@ std::string title_of(const target& goal) {
 bool covers(const target& goal, const record& ours) {
   return ours.group == goal.group && ours.contender == goal.contender &&
          goal.operations.admits(ours.work.operation) && goal.types.admits(ours.work.type) &&
-         ours.work.n <= goal.longest;
+         (!goal.longest || ours.work.n <= *goal.longest);
 }
 
 bool competes(const target& goal, const record& ours, const record& theirs) {
@@ -57,7 +57,7 @@ std::vector<score> score_targets(const std::vector<record>& records) {
       if (!covers(goal, ours)) continue;
       std::optional<score> next = score_of(goal, ours, records);
       if (!next) continue;
-      if (goal.longest != target{}.longest) next->worst_case = length_text(ours.work.n);
+      if (goal.longest) next->worst_case = length_text(ours.work.n);
       const auto earlier = std::ranges::find_if(scores, [&](const score& other) {
         return other.target == next->target && other.operation == next->operation &&
                other.type == next->type;

@@ -37,6 +37,7 @@ std::vector<target> speed_targets() {
                   .pooled = true};
   };
 
+  // Group, contender, least ratio, the peers in words; then operations, peers and types.
   return {
       {"bandwidth", raw, 0.98, fastest, maps, any, reals},
       {"bandwidth", raw + " fast", 0.98, fastest, sums, any, reals},

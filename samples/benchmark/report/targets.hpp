@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +20,8 @@ struct target {
   /// By default, all that are not twinvec.
   filter peers = {};
   filter types = {};
-  std::size_t longest = std::numeric_limits<std::size_t>::max();
+  /// Set where the claim covers a range of lengths, of which the worst is scored.
+  std::optional<std::size_t> longest = std::nullopt;
   /// Set where the yardstick is another operation.
   std::string peer_operation = {};
   /// Whether only the worst of the operations is scored.
