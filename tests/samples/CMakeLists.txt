@@ -1,6 +1,7 @@
 find_package(doctest CONFIG REQUIRED)
 
 add_executable(twinvec_sample_tests
+  benchmark_test.cpp
   harness.cpp
   input_test.cpp
   lessons_test.cpp

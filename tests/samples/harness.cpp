@@ -36,12 +36,6 @@ struct scratch_folder {
   fs::path path;
 };
 
-std::string read_file(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream{path}.rdbuf();
-  return text.str();
-}
-
 /// Reading the far end of a terminal fails once the program has closed its own end.
 std::string drain_terminal(int terminal) {
   std::string text;
@@ -160,15 +154,23 @@ std::string write_file(const std::string& name, std::string_view bytes) {
   return path;
 }
 
+std::string read_file(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream{path}.rdbuf();
+  return text.str();
+}
+
 std::string npy(const std::string& dtype, const std::string& shape, std::string_view data,
                 int version) {
+  constexpr std::size_t data_offset = 128;  // NumPy pads the header to a multiple of 64 bytes.
   const std::size_t length_bytes = version == 1 ? 2 : 4;
   std::string header =
       "{'descr': '" + dtype + "', 'fortran_order': False, 'shape': " + shape + ", }";
-  header.resize(127 - 8 - length_bytes, ' ');
-  header += '\n';
   std::string start{"\x93NUMPY"};
-  start += {static_cast<char>(version), '\0', static_cast<char>(header.size())};
+  start += {static_cast<char>(version), '\0'};
+  header.resize(data_offset - start.size() - length_bytes, ' ');
+  header.back() = '\n';
+  start += static_cast<char>(header.size());
   return start.append(length_bytes - 1, '\0').append(header).append(data);
 }
 

@@ -43,6 +43,7 @@ void check_refusal(const outcome& result, const std::string& reason);
 
 /// Writes a file in a folder that is removed at exit, and returns its path.
 std::string write_file(const std::string& name, std::string_view bytes);
+std::string read_file(const std::string& path);
 
 /// The bytes of a .npy file.
 std::string npy(const std::string& dtype, const std::string& shape, std::string_view data,

@@ -73,6 +73,7 @@ TEST_CASE("elements are used in place only if they need no converting") {
   CHECK(open(npy(">f8", "(3,)", three)).in_place<double>() == nullptr);
   CHECK(open(npy("<i8", "(3,)", three)).in_place<double>() == nullptr);
 
+  // Byte 8 is the length of the header, which loses one blank of its padding.
   std::string misaligned = npy("<f8", "(3,)", three);
   --misaligned[8];
   misaligned.erase(100, 1);

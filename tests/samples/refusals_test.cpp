@@ -1,3 +1,5 @@
+// --help, and the one line that a bad flag, a bad file or too large a size gets.
+
 #include "harness.hpp"
 
 using harness::check_refusal;

@@ -1,0 +1,23 @@
+// The benchmark on short vectors, where its checks still hold and its times mean nothing.
+
+#include "harness.hpp"
+
+using harness::check_contains;
+using harness::check_refusal;
+using harness::run;
+
+TEST_CASE("the benchmark checks its results and writes them as JSON") {
+  const std::string path = harness::write_file("findings.json", "");
+  const harness::outcome timed = run({"benchmark", "--only=cpu", "--n=1024", "--json=" + path});
+  INFO(timed.out, timed.err);
+  CHECK(timed.status == 0);
+  check_contains(timed.out, "tv::cpu fast");
+  check_contains(harness::read_file(path), R"("contender": "tv::cpu")");
+}
+
+TEST_CASE("the benchmark refuses what it cannot run with one line") {
+  check_refusal(run({"benchmark", "--n=1"}), "--n must be a number from 256 up");
+  check_refusal(run({"benchmark", "--only=cpu", "--json=."}), "cannot write .");
+  check_refusal(run({"benchmark", "--only=cpu", "--n=256", "--type=c32"}), "no trial matches");
+  check_refusal(run({"benchmark", "--only=sweep"}, {"CUDA_VISIBLE_DEVICES="}), "need a CUDA GPU");
+}
