@@ -13,7 +13,8 @@ namespace {
 void run(const sample::settings& settings, unsigned blocks, unsigned threads) {
   tv::context ctx = sample::make_context(settings);
   const std::size_t n = std::size_t{blocks} * threads;
-  sample::require_room(ctx, n, {sizeof(sample::greeting), sizeof(sample::greeting)});
+  sample::require_room(ctx, n,
+                       {.host = sizeof(sample::greeting), .device = sizeof(sample::greeting)});
 
   // A GPU prints in any order, so each thread writes to its own element and the host prints.
   tv::vector<sample::greeting> written{ctx, n};

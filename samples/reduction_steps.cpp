@@ -22,7 +22,7 @@ T fill_with_small_integers(std::vector<T>& x) {
   std::uint64_t bits = 0;
   std::int64_t total = 0;
   for (std::size_t i = 0; i < x.size(); ++i) {
-    bits = i % 32 == 0 ? random() : bits / 4;
+    bits = i % 32 == 0 ? random() : bits / 4;  // Each element uses up two bits.
     x[i] = static_cast<T>(choices[bits % 4]);
     total += choices[bits % 4];
   }

@@ -25,6 +25,7 @@ std::size_t seed = 1;
 template <class T>
 T fill_ill_conditioned(std::vector<T>& x, std::mt19937_64& random) {
   constexpr int digits = std::numeric_limits<T>::digits;
+  constexpr int small_bits = 24;  // As many as a float holds.
   const std::size_t pairs = x.size() / 3;
   for (std::size_t i = 0; i < pairs; ++i) {
     const auto mantissa = static_cast<T>(random() >> (64 - digits));
@@ -33,11 +34,11 @@ T fill_ill_conditioned(std::vector<T>& x, std::mt19937_64& random) {
   }
   std::uint64_t total = 0;
   for (std::size_t i = 2 * pairs; i < x.size(); ++i) {
-    const std::uint64_t small = random() >> 40;
-    x[i] = std::ldexp(static_cast<T>(small), -24);
+    const std::uint64_t small = random() >> (64 - small_bits);
+    x[i] = std::ldexp(static_cast<T>(small), -small_bits);
     total += small;
   }
-  return std::ldexp(static_cast<T>(total), -24);
+  return std::ldexp(static_cast<T>(total), -small_bits);
 }
 
 /// A context for each back end that can run here, or for the one that --impl names.

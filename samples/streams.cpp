@@ -13,6 +13,10 @@ namespace {
 
 std::size_t job_count = 4;
 
+// A job repeats its work, so that it outweighs the start of a thread.
+constexpr std::size_t elements_per_job = std::size_t{1} << 26;
+constexpr std::size_t most_rounds = 200;
+
 /// Adds two vectors and sums the result, several times over.
 template <class T>
 class job {
@@ -69,8 +73,7 @@ void run(sample::settings settings) {
     jobs.emplace_back(tv::context{settings.impl, settings.options}, n, id);
     jobs.back().run(1);  // The first call loads the kernels, which should not be timed.
   }
-  // Enough rounds to outweigh the start of a thread.
-  const std::size_t rounds = std::clamp<std::size_t>((std::size_t{1} << 26) / (n + 1), 1, 200);
+  const std::size_t rounds = std::clamp<std::size_t>(elements_per_job / (n + 1), 1, most_rounds);
 
   const double in_turn = sample::seconds([&] {
     for (job<T>& each : jobs) each.run(rounds);

@@ -19,7 +19,7 @@ void run(const sample::settings& settings) {
   tv::context ctx = sample::make_context(settings);
   const std::size_t n = settings.n;
   const bool managed = memory == "managed" && ctx.backend() != tv::impl::cpu;
-  // Managed pages move, so they need room on both sides.
+  // Four vectors on the host and three on the device. Managed pages move, so those count on both.
   sample::require_room(ctx, n, {.host = (managed ? 7 : 4) * sizeof(T), .device = 3 * sizeof(T)});
 
   std::vector<T> host_x(n);

@@ -9,6 +9,9 @@
 namespace sample::ladder {
 namespace {
 
+/// A thread for each element, or only as many as run at once.
+enum class grid { covers_the_data, fills_the_card };
+
 /// How many blocks of `kernel` the card runs at once.
 template <class Kernel>
 std::size_t resident_blocks(int device, Kernel kernel) {
@@ -39,8 +42,9 @@ std::vector<step> steps(twinvec::context& ctx, const T* x, std::size_t n, T* tot
 
   std::vector<step> ladder;
   using kernel_pointer = void (*)(const T*, std::size_t, T*);
-  const auto add = [&](const char* name, kernel_pointer kernel, bool strides) {
-    const auto blocks = static_cast<unsigned>(strides ? to_fill(kernel) : to_cover);
+  const auto add = [&](const char* name, kernel_pointer kernel, grid shape) {
+    const auto blocks =
+        static_cast<unsigned>(shape == grid::fills_the_card ? to_fill(kernel) : to_cover);
     const auto run = [=] {
       check_cuda(cudaMemsetAsync(total, 0, sizeof(T), stream), "clearing the total");
       kernel<<<blocks, block_size, 0, stream>>>(x, n, total);
@@ -48,12 +52,12 @@ std::vector<step> steps(twinvec::context& ctx, const T* x, std::size_t n, T* tot
     };
     ladder.push_back({name, run});
   };
-  add("atomicAdd for each element", atomic_per_element<T>, false);
-  add("a tree in shared memory", shared_memory_tree<T>, false);
-  add("warp shuffles", warp_shuffles<T>, false);
-  add("a grid-stride loop", grid_stride_loop<T>, true);
-  add("16-byte loads", wide_loads<1, T>, true);
-  add("four loads in flight", wide_loads<4, T>, true);
+  add("atomicAdd for each element", atomic_per_element<T>, grid::covers_the_data);
+  add("a tree in shared memory", shared_memory_tree<T>, grid::covers_the_data);
+  add("warp shuffles", warp_shuffles<T>, grid::covers_the_data);
+  add("a grid-stride loop", grid_stride_loop<T>, grid::fills_the_card);
+  add("16-byte loads", wide_loads<1, T>, grid::fills_the_card);
+  add("four loads in flight", wide_loads<4, T>, grid::fills_the_card);
 
   const auto blocks = static_cast<unsigned>(to_fill(last_block_merges<T>));
   const auto block_sums = std::make_shared<twinvec::vector<T>>(ctx, std::size_t{blocks});

@@ -112,7 +112,8 @@ __global__ void wide_loads(const T* x, std::size_t n, T* total) {
 }
 
 /// Step 7. Each block leaves its sum and draws a ticket, and the last one adds the sums up. Nothing
-/// needs clearing first, and the order is fixed, so every run gives the same bits.
+/// needs clearing first, and the order is fixed, so every run gives the same bits. `volatile` keeps
+/// the reads of other blocks' sums out of this multiprocessor's cache.
 template <class T>
 __global__ void last_block_merges(const T* x, std::size_t n, T* total, volatile T* block_sums,
                                   unsigned* tickets) {
@@ -122,7 +123,7 @@ __global__ void last_block_merges(const T* x, std::size_t n, T* total, volatile 
     block_sums[blockIdx.x] = sum;
     __threadfence();  // Whoever sees the ticket gone must see the sum too.
     is_last = atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1;  // Wraps to 0 for the next run.
-    __threadfence();
+    __threadfence();  // And the last block must not read the sums before it has its ticket.
   }
   __syncthreads();
   if (!is_last) return;

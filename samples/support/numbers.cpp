@@ -10,8 +10,8 @@ namespace sample {
 
 template <class T>
 numbers<T>::numbers(const settings& chosen, std::size_t index)
-    : size_{chosen.n}, counts_{chosen.inputs.empty()} {
-  if (counts_) return;
+    : size_{chosen.n}, generated_{chosen.inputs.empty()} {
+  if (generated_) return;
   const input_file& file = chosen.inputs.at(index);
   if (is_npy(file)) {
     size_ = npy_.emplace(file).size();
@@ -27,7 +27,7 @@ numbers<T>::numbers(const settings& chosen, std::size_t index)
 
 template <class T>
 std::span<const T> numbers<T>::read(piece part) {
-  if (!counts_ && !npy_) return std::span{values_}.subspan(part.first, part.count);
+  if (!generated_ && !npy_) return std::span{values_}.subspan(part.first, part.count);
   if (const T* mapped = npy_ ? npy_->in_place<T>() : nullptr) {
     return {mapped + part.first, part.count};
   }

@@ -41,7 +41,7 @@ class numbers {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   /// Whether this is a file of more than one piece, which need not fit in any memory.
-  [[nodiscard]] bool is_large_file() const { return !counts_ && size_ > piece_size; }
+  [[nodiscard]] bool is_large_file() const { return !generated_ && size_ > piece_size; }
 
   /// Valid until the next read. Takes no memory if a .npy file holds T in the host's byte order.
   std::span<const T> read(piece part);
@@ -49,9 +49,9 @@ class numbers {
 
  private:
   std::size_t size_;
-  bool counts_;
+  bool generated_;  ///< Whether these are 0..n-1.
   std::optional<npy_array> npy_;
-  std::vector<T> values_;
+  std::vector<T> values_;  ///< All of a text file, else the last piece that was made.
 };
 
 }  // namespace sample

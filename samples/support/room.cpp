@@ -51,7 +51,7 @@ void require(std::size_t n, std::size_t bytes_each, double free_bytes, const cha
   if (needed <= usable * free_bytes) return;
   const auto gib = [](double bytes) { return std::round(std::ldexp(bytes, -30) * 100) / 100; };
   fail(n, " elements do not fit in ", where, " memory: they need ", gib(needed), " GiB and ",
-       gib(usable * free_bytes), " GiB is free");
+       gib(usable * free_bytes), " GiB is free; try fewer");
 }
 
 }  // namespace

@@ -57,23 +57,24 @@ class serial_sum {
 
   template <class T>
   void add_product(T x, T y) {
-    terms_are_rounded_ = sizeof(T) > sizeof(float);
+    terms_are_rounded_ = sizeof(T) > sizeof(float);  // `wide` holds a product of floats exactly.
     add(static_cast<wide>(x) * y);
   }
 
   [[nodiscard]] wide value() const { return sum_ + lost_ + not_finite_; }
 
   /// What a sum of these terms in T can be: rounded once if `exact`; if `fast`, within
-  /// n u sum |terms| of the true value, or overflowed if partial sums can overflow.
+  /// n (epsilon / 2) sum |terms| of the true value, or overflowed if partial sums can overflow.
   template <class T>
   [[nodiscard]] allowed_results allowed(twinvec::accuracy mode) const;
 
  private:
   wide sum_ = 0;
-  wide lost_ = 0;
+  wide lost_ = 0;  ///< What rounding has taken from `sum_`.
+  // The magnitudes of the terms of each sign. They count double, which spares `add` a branch.
   wide twice_positive_ = 0;
   wide twice_negative_ = 0;
-  double not_finite_ = 0;
+  double not_finite_ = 0;  ///< The sum of the infinities and NaNs.
   std::size_t count_ = 0;
   bool terms_are_rounded_ = false;
 };

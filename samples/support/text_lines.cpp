@@ -43,12 +43,21 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   text = replaced.append(text, done);
 }
 
+/// True even of a number too large for a double, whose digits and exponent are then read apart.
+bool is_spelled_as_a_number(std::string_view text) {
+  if (parse_number<double>(text)) return true;
+  const std::size_t exponent = text.find_first_of("eEdD");
+  return exponent != npos && parse_number<double>(join(text.substr(0, exponent), "e0")) &&
+         parse_number<double>(join("0", text.substr(exponent)));
+}
+
 }  // namespace
 
 template <class T>
 std::optional<T> parse_number(std::string_view text) {
   if (text.empty() || std::isspace(static_cast<unsigned char>(text[0])) != 0) return std::nullopt;
   std::string spelled{text};
+  // Fortran's d becomes an e, unless it follows the x of a hexadecimal number, where it is a digit.
   const std::size_t letter = spelled.find_first_of("xXdD");
   if (letter != npos && (spelled[letter] == 'd' || spelled[letter] == 'D')) spelled[letter] = 'e';
 
@@ -128,10 +137,7 @@ T text_lines::number(std::string_view field) const {
     refuse(in_quotes(field),
            " has a decimal comma or thousands separators; write numbers like 1234.5");
   }
-  const std::size_t exponent = field.find_first_of("eEdD");
-  if (parse_number<double>(field) ||
-      (exponent != npos && parse_number<double>(join("0", field.substr(exponent))) &&
-       parse_number<double>(join(field.substr(0, exponent), "e0")))) {
+  if (is_spelled_as_a_number(field)) {
     refuse(in_quotes(field), " is beyond the range of ", type_name<T>);
   }
   refuse(in_quotes(field), " is not a number");

@@ -52,9 +52,9 @@ class text_lines {
 
  private:
   input_file file_;
-  std::string decoded_;
+  std::string decoded_;  ///< A UTF-16 file, as UTF-8.
   std::string_view rest_;
-  std::string respelled_;
+  std::string respelled_;  ///< The line, with hyphens for Unicode's minus signs.
   std::string_view line_;
   std::size_t line_number_ = 0;
 };

@@ -74,9 +74,10 @@ bool is_title(std::span<const field> fields, bool is_first_title) {
     const bool ends_in_a_count = fields.size() == 2 && is_digits(fields[1].text);
     if (!is_first_title || !ends_in_a_count) return false;
   }
-  const auto is_script = [](char c) { return is_letter(c) || static_cast<unsigned char>(c) > 127; };
+  // Any byte beyond ASCII counts as a letter of another script.
+  const auto in_a_word = [](char c) { return is_letter(c) || static_cast<unsigned char>(c) > 127; };
   const auto has_word = [&](const field& other) {
-    return std::any_of(other.text.begin(), other.text.end(), is_script);
+    return std::any_of(other.text.begin(), other.text.end(), in_a_word);
   };
   return is_letter(first[0]) ||
          (!has_digit(first) && std::any_of(fields.begin(), fields.end(), has_word));
@@ -125,15 +126,15 @@ void check_separators(const text_lines& lines, std::span<const field> fields) {
     lines.refuse("a value is missing before ", in_quotes(join(fields[0].gap, fields[0].text)));
   }
   bool has_tab = false;
-  bool has_group = false;
+  bool has_thousands = false;
   for (const field& next : fields.subspan(1)) {
     const std::string_view mark = trimmed(next.gap);
     if (next.gap.empty()) lines.refuse("a separator is missing before ", in_quotes(next.text));
     if (mark.size() > 1) lines.refuse("a value is missing before ", in_quotes(next.text));
     const std::string_view whole = next.text.substr(0, next.text.find('.'));
     has_tab = has_tab || next.gap.find('\t') != npos;
-    has_group = has_group || (next.gap == " " && whole.size() == 3 && is_digits(whole));
-    if (mark != trimmed(fields[1].gap) || (has_tab && has_group)) {
+    has_thousands = has_thousands || (next.gap == " " && whole.size() == 3 && is_digits(whole));
+    if (mark != trimmed(fields[1].gap) || (has_tab && has_thousands)) {
       lines.refuse("the separator changes before ", in_quotes(next.text),
                    ", as in a table or between thousands; use one kind");
     }
