@@ -44,7 +44,7 @@ BACKEND_TEST("every short size at every offset writes its elements and no others
   generator random{3};
   for (const type element : {type::f16, type::f32, type::f64, type::c32}) {
     for (std::size_t n = 0; n <= 19; ++n) {
-      for (std::size_t offset = 0; offset < 16 / format_of(part_type(element)).bytes; ++offset) {
+      for (std::size_t offset = 0; offset < offsets_in_a_pack(element); ++offset) {
         const layout shifted{.offset = offset};
         check_update(ctx, random.make(mapping::axpy, element, n), {shifted, shifted});
       }

@@ -10,15 +10,13 @@
 namespace tests {
 namespace {
 
-constexpr std::array real_types{type::f32, type::f64, type::f16, type::bf16};
-
 /// Adds elements `first` to `last - 1` of the task's terms.
 void feed(tv::context& ctx, tv::view<tv::exact_sum> total, const problem& task, std::size_t first,
           std::size_t last, const placement& where = {}) {
-  const auto piece = [&](const numbers& all, layout place) {
-    if (place.stride == 0) place.stride = 1;
+  const auto piece = [&](const numbers& all, layout lies) {
+    if (lies.stride == 0) lies.stride = 1;
     const numbers part = all.empty() ? all : numbers(all.data() + first, all.data() + last);
-    return operand{ctx, task.element, part, place};
+    return operand{ctx, task.element, part, lies};
   };
   const operand x = piece(task.x, where.x);
   const operand y = piece(task.y, where.y);
@@ -99,9 +97,10 @@ BACKEND_TEST("data fed in any pieces and any order gives the same bits") {
   for (std::size_t trial = 0; trial < scaled(40, 12); ++trial) {
     if (thinned_out()) continue;
     const reduction op = random.one_in(2) ? reduction::sum : reduction::dot;
-    problem task = trial % 2 == 0 ? random.tie(op, random.pick(float_and_double), nudge::above)
-                                  : random.make(op, random.pick(real_types), 0);
-    if (task.x.empty()) task = random.make(op, task.element, 9'000, random.pick(all_flavours));
+    const type element = trial % 2 == 0 ? random.pick(float_and_double) : random.pick(real_types);
+    const problem task = trial % 2 == 0
+                             ? random.tie(op, element, nudge::above)
+                             : random.make(op, element, 9'000, random.pick(all_flavours));
     tv::exact_sum on_host;
     tv::vector<tv::exact_sum> on_device{ctx, 2};
     for (std::size_t last = task.x.size(); last > 0;) {

@@ -28,7 +28,7 @@ BACKEND_TEST("an index is that of the first of the ties, wherever they lie") {
 
 BACKEND_TEST("the first NaN wins, whatever its sign and place") {
   generator random{61};
-  for (const type element : {type::f32, type::f64, type::f16, type::bf16}) {
+  for (const type element : real_types) {
     for (const std::size_t first : {0, 1, 7, 32, 1'023, 4'998}) {
       numbers x = random.values(element, 5'000);
       x[first / 2] = inf;
@@ -45,7 +45,7 @@ BACKEND_TEST("the first NaN wins, whatever its sign and place") {
 }
 
 BACKEND_TEST("min and max put -0 below +0, and iamax takes them for equal") {
-  for (const type element : {type::f32, type::f64, type::f16, type::bf16}) {
+  for (const type element : real_types) {
     for (const numbers& x : {numbers{0, -0.0L, 0}, numbers{-0.0L, 0, -0.0L}}) {
       const real plus_at = same_bits(x[0], 0) ? 0 : 1;
       check_answer(ctx, {min, element, x}, -0.0L);

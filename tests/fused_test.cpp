@@ -24,9 +24,9 @@ void check_dots(tv::context& ctx, type element, const numbers& x_values,
   numbers expected;
   for (const numbers& values : y_values) {
     // The vectors of one call need not lie alike.
-    const layout place = ys.size() % 3 == 2 ? where.x : where.y;
-    const problem task{reduction::dot, element, seen, seen_through(place, values)};
-    ys.emplace_back(ctx, element, task.y, place);
+    const layout lies = ys.size() % 3 == 2 ? where.x : where.y;
+    const problem task{reduction::dot, element, seen, seen_through(lies, values)};
+    ys.emplace_back(ctx, element, task.y, lies);
     expected.push_back(oracle::reduce(task).value_or(nan));
   }
   const operand result = operand::blank(ctx, element, ys.size(), where.z);
@@ -72,6 +72,7 @@ void check_fused(tv::context& ctx, fusion kind, update step, numbers z_values, p
   });
   check_same(result.read(), {expected}, "the form with a result in memory");
   check_same(y.read(), new_y, "y after the form with a result in memory");
+  check_same(x.read(), step.x, "x");
 }
 
 }  // namespace
@@ -84,9 +85,11 @@ BACKEND_TEST("any number of fused dots has the bits of the separate dots, easy o
       for (std::size_t trial = 0; trial < (small_scale() ? 1 : scaled(6, 2)); ++trial) {
         const std::size_t n = trial == 0 ? 2'003 : random.size(scaled(10'000, 3'000));
         const problem hard = random.make(reduction::dot, element, n, flavour::cancelling);
+        // Every third dot cancels, one meets an infinity, and the rest are easy.
         std::vector<numbers> ys(count, hard.y);
         for (std::size_t k = 0; k < count; ++k) {
-          if (k % 3 != 1) ys[k] = random.values(element, n, k == 6 ? flavour::special : flavour{});
+          if (k % 3 != 1)
+            ys[k] = random.values(element, n, k == 6 ? flavour::special : flavour::ordinary);
         }
         ctx.set_threads_per_block(trial == 0 ? 0 : random.pick(block_sizes));
         const numbers x = trial % 4 != 3 ? hard.x : random.values(element, n);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <thread>
 
 #include <twinvec/twinvec.hpp>
@@ -103,7 +104,8 @@ BACKEND_TEST("carries are not lost when a thread adds many terms in the second p
                         : card        ? two_to(28)
                                       : scaled(two_to(21), two_to(22));
   // These put the mantissa at different places within a digit.
-  for (int exponent = -100; exponent < -100 + 13 * static_cast<int>(scaled(4, 1)); exponent += 13) {
+  constexpr std::array exponents{-100, -87, -74, -61};
+  for (const int exponent : std::span{exponents}.first(scaled(exponents.size(), 1))) {
     check_carries<float>(ctx, card && !small_scale() ? 2 * n : n, exponent);
     check_carries<double>(ctx, n, exponent);
   }
@@ -119,7 +121,7 @@ GPU_TEST("the workspace stays under 4 MiB, whatever the size") {
   tv::sum(ctx, tv::columns(tv::matrix_view{x.data(), n / 4, 4}), results.subview(0, 4));
   tv::sum(ctx, tv::rows(tv::matrix_view{x.data(), n / 64, 64}), results);
   CHECK(tv::min(ctx, results) == 0x1p1006);
-  CHECK(ctx.workspace_bytes() < two_to(22));
+  CHECK(ctx.workspace_bytes() < 4 * mebibyte);
 }
 
 TEST_SUITE_BEGIN("huge");

@@ -1,6 +1,7 @@
 // Operands in every kind of memory, and `vector`.
 
 #include <array>
+#include <numeric>
 #include <span>
 #include <utility>
 
@@ -101,9 +102,11 @@ GPU_TEST("host rows and segments may be longer than the staging memory, or many 
 GPU_TEST("staging stays within its limit, whatever the size") {
   tv::context chunked = with_little_staging(ctx);
   const std::size_t before = chunked.workspace_bytes();
-  std::vector<float> x(small_scale() ? 20'000 : scaled(3'000'000, 100'000), 1);
+  std::vector<float> x(small_scale() ? 20'000 : scaled(3'000'000, 100'000));
+  std::iota(x.begin(), x.end(), 1.0F);
+  const auto n = static_cast<double>(x.size());
   tv::axpy(chunked, 2, x, x);
-  CHECK(tv::sum(chunked, x) == 3 * static_cast<float>(x.size()));
+  CHECK(tv::sum<double>(chunked, x) == 3 * n * (n + 1) / 2);
   CHECK(chunked.workspace_bytes() <= before + least_staging);
 }
 
@@ -124,6 +127,7 @@ BACKEND_TEST("an operand may be a container, an array, a span or a temporary") {
 
 BACKEND_TEST("a vector starts as zeros or as a copy, in device or managed memory") {
   for (const tv::memory kind : {tv::memory::device, tv::memory::managed}) {
+    // The next vector may get this memory back, and must still start as zeros.
     tv::vector<double> used{ctx, 1'001, kind};
     tv::fill(ctx, 5, used);
     used = {};

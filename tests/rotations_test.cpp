@@ -16,7 +16,7 @@ numbers run_rotg(tv::context& ctx, type element, number a, number b, place memor
                            operand::blank(ctx, part_type(element), 1, {memory}),
                            operand::blank(ctx, element, 1, {memory})};
   with_type(element, [&]<class T>(T) {
-    if constexpr (type_of<T> <= type::c64) {
+    if constexpr (std::is_floating_point_v<T> || is_complex(type_of<T>)) {
       tv::rotg(ctx, cells[0].as<T>(), cells[1].as<T>(), cells[2].as<norm_of<T>>(),
                cells[3].as<T>());
     }

@@ -44,7 +44,7 @@ BACKEND_TEST("sums and dots are exact at condition numbers up to 1e300") {
     for (const reduction op : {reduction::sum, reduction::dot}) {
       for (int exponent = top; exponent > 8; exponent -= exponent > 160 ? 47 : 5) {
         const problem task = random.ill_conditioned(op, element, 4 + random.size(4'000), exponent);
-        REQUIRE(std::abs(exact_value(task)) < 200);
+        REQUIRE(std::abs(exact_value(task)) < 200);  // The large terms do cancel.
         ctx.set_threads_per_block(random.pick(block_sizes));
         check_reduction(ctx, task, {{.offset = random.below(4)}});
       }

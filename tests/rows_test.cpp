@@ -110,6 +110,7 @@ BACKEND_TEST("only the hard rows of a batch take the second pass") {
                                : random.make(reduction::sum, type::f64, 203));
   }
   check_batch(ctx, rows, packing::rows);
+  // Four rows are hard, and the first pass may fail to settle an ordinary one too.
   CHECK(ctx.second_passes() >= 4);
   CHECK(ctx.second_passes() < 20);
 }

@@ -19,7 +19,9 @@ struct geometry {
   std::ptrdiff_t stride = 1;
   std::vector<std::ptrdiff_t> starts{};
 
-  [[nodiscard]] bool segmented() const { return how >= packing::segments32; }
+  [[nodiscard]] bool segmented() const {
+    return is_one_of(how, packing::segments32, packing::segments64);
+  }
 };
 
 geometry lay_out(const std::vector<problem>& rows, packing how) {

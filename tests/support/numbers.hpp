@@ -27,6 +27,12 @@ enum class type { f32, f64, c32, c64, f16, bf16, i32, i64 };
 inline constexpr std::array all_types{type::f32, type::f64,  type::c32, type::c64,
                                       type::f16, type::bf16, type::i32, type::i64};
 inline constexpr std::array float_and_double{type::f32, type::f64};
+inline constexpr std::array real_types{type::f32, type::f64, type::f16, type::bf16};
+
+template <class T, class... Choices>
+constexpr bool is_one_of(T value, Choices... choices) {
+  return ((value == choices) || ...);
+}
 
 struct format {
   const char* name;

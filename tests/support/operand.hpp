@@ -25,6 +25,11 @@ struct layout {
   std::ptrdiff_t stride = 1;
 };
 
+/// How many values of `layout::offset` fall within the 16 bytes that a kernel loads at once.
+inline std::size_t offsets_in_a_pack(type element) {
+  return 16 / format_of(part_type(element)).bytes;
+}
+
 /// Where all the operands of a call lie.
 struct placement {
   layout x{};
@@ -66,8 +71,8 @@ class operand {
   type element_;
   layout where_;
   std::size_t size_;
-  std::size_t first_ = 0;
-  std::vector<std::byte> image_;
+  std::size_t first_ = 0;         ///< The byte at which element 0 starts.
+  std::vector<std::byte> image_;  ///< A host copy of what was last put in memory, guards and all.
   std::shared_ptr<std::byte> memory_;
 };
 

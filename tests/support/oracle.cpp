@@ -185,12 +185,13 @@ real extremum(const problem& task) {
 }  // namespace
 
 answer reduce(const problem& task) {
+  using enum reduction;
   const type result = result_type(task.op, task.element);
   if (task.x.empty()) return number{};
-  if (task.op <= reduction::asum) return sum_of_terms(task, result);
-  if (task.op <= reduction::distance) return norm(task, result);
-  if (task.op <= reduction::stddev) return moment(task, result);
-  return extremum(task);
+  if (is_one_of(task.op, nrm2, distance)) return norm(task, result);
+  if (is_one_of(task.op, mean, variance, stddev)) return moment(task, result);
+  if (is_one_of(task.op, min, max, argmin, argmax, iamax)) return extremum(task);
+  return sum_of_terms(task, result);
 }
 
 real fma(type element, real a, real b, real c) {

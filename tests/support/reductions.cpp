@@ -92,6 +92,7 @@ std::string name_of(reduction op) {
   constexpr const char* names[] = {
       "sum",  "wide sum", "dot",    "wide dot", "dotc", "wide dotc", "asum",   "nrm2", "distance",
       "mean", "variance", "stddev", "min",      "max",  "argmin",    "argmax", "iamax"};
+  static_assert(std::size(names) == all_reductions.size());
   return names[static_cast<int>(op)];
 }
 
@@ -113,15 +114,20 @@ bool supports(reduction op, type element) {
   }
 }
 
-bool takes_two(reduction op) { return (op >= dot && op <= wide_dotc) || op == distance; }
+bool takes_two(reduction op) { return is_one_of(op, dot, wide_dot, dotc, wide_dotc, distance); }
 
-bool takes_empty(reduction op) { return op <= distance; }
+bool takes_empty(reduction op) {
+  return !is_one_of(op, mean, variance, stddev, min, max, argmin, argmax, iamax);
+}
 
 type result_type(reduction op, type element) {
-  if (op == sum || op == dot || op == dotc) return sum_type(element);
-  if (op <= wide_dotc) return is_complex(element) ? type::c64 : type::f64;
-  if (op <= stddev) return part_type(sum_type(element));
-  return op <= max ? scalar_type(element) : type::i64;
+  if (is_one_of(op, sum, dot, dotc)) return sum_type(element);
+  if (is_one_of(op, wide_sum, wide_dot, wide_dotc)) {
+    return is_complex(element) ? type::c64 : type::f64;
+  }
+  if (is_one_of(op, min, max)) return scalar_type(element);
+  if (is_one_of(op, argmin, argmax, iamax)) return type::i64;
+  return part_type(sum_type(element));
 }
 
 std::string to_text(const problem& task) {

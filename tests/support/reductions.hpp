@@ -28,7 +28,7 @@ enum class reduction {
   max,
   argmin,
   argmax,
-  iamax,
+  iamax,  ///< Stays last, for `all_reductions`.
 };
 
 inline constexpr std::array all_reductions = [] {
@@ -48,6 +48,7 @@ bool takes_two(reduction op);
 bool takes_empty(reduction op);
 type result_type(reduction op, type element);
 
+/// A reduction with its data.
 struct problem {
   reduction op;
   type element;

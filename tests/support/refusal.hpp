@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <source_location>
 #include <string>
 #include <string_view>
 
@@ -12,8 +13,8 @@ namespace tests {
 
 /// Checks that `call` throws `invalid_argument` with one line that holds `words`.
 inline void check_refused(std::string_view words, const std::function<void()>& call,
-                          int line = __builtin_LINE()) {
-  INFO("the call on line ", line);
+                          std::source_location where = std::source_location::current()) {
+  INFO("the call on line ", where.line());
   try {
     call();
     FAIL_CHECK("it was not refused");

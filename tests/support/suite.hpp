@@ -12,6 +12,7 @@
 #include <doctest/doctest.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@
 namespace tv = twinvec;
 
 namespace tests {
+
+inline constexpr std::int64_t mebibyte = 1 << 20;
 
 /// Whether `raw` and `thrust` run on a real GPU.
 bool on_card();
@@ -39,11 +42,11 @@ void keep_every_check();
 /// Fails the case, and ends it at the third time so that one fault does not flood the output.
 void report_mismatch(const std::string& message);
 
-/// The files of known answers that are kept outside the project: cases/*.txt, but for hard.txt,
-/// in TWINVEC_SHARED_DIR or else in ../shared.
+/// The files of known answers that are kept outside the project: cases/*.txt in TWINVEC_SHARED_DIR,
+/// or else in ../shared. hard.txt is left out, since the program holds a copy.
 std::vector<std::string> shared_case_files();
 
-/// Runs a case's body with a new context.
+/// Runs a case's body with a new context. Each program defines it beside its `main`.
 void run_on(tv::impl backend, void (*body)(tv::context&));
 
 }  // namespace tests

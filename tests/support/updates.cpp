@@ -16,6 +16,7 @@ std::string name_of(mapping op) {
   constexpr const char* names[] = {"add",  "subtract", "multiply", "scale", "scale by a real",
                                    "axpy", "axpby",    "fill",     "copy",  "swap",
                                    "rot",  "rotm"};
+  static_assert(std::size(names) == all_mappings.size());
   return names[static_cast<int>(op)];
 }
 
@@ -66,11 +67,11 @@ bool supports(mapping op, type element) {
   return op != rotm || element == type::f32 || element == type::f64;
 }
 
-bool writes_x(mapping op) { return op == scale || op == scale_parts || op == fill || op >= swap; }
+bool writes_x(mapping op) { return is_one_of(op, scale, scale_parts, fill, swap, rot, rotm); }
 
-bool writes_y(mapping op) { return op == axpy || op == axpby || op >= copy; }
+bool writes_y(mapping op) { return is_one_of(op, axpy, axpby, copy, swap, rot, rotm); }
 
-bool writes_z(mapping op) { return op <= multiply; }
+bool writes_z(mapping op) { return is_one_of(op, add, subtract, multiply); }
 
 type scalar_type(mapping op, type element) {
   return scalar_type(op == scale_parts || op == rot ? part_type(element) : element);

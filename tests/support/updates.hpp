@@ -20,7 +20,7 @@ enum class mapping {
   copy,
   swap,
   rot,
-  rotm,
+  rotm,  ///< Stays last, for `all_mappings`.
 };
 
 inline constexpr std::array all_mappings = [] {
@@ -36,6 +36,7 @@ bool writes_z(mapping op);
 /// The type of the operation's scalars.
 type scalar_type(mapping op, type element);
 
+/// An element-wise operation with its data.
 struct update {
   mapping op;
   type element;
