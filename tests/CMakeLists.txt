@@ -5,8 +5,23 @@ find_path(TWINVEC_MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 find_library(TWINVEC_MPFR_LIBRARY NAMES libmpfr.a mpfr REQUIRED)
 find_library(TWINVEC_GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
 
+# doctest's runner takes longer to compile than most test files, so the programs share one copy.
+file(CONFIGURE OUTPUT doctest.cpp
+  CONTENT "#define DOCTEST_CONFIG_IMPLEMENT\n#include <doctest/doctest.h>\n")
+add_library(twinvec_doctest STATIC ${CMAKE_CURRENT_BINARY_DIR}/doctest.cpp)
+twinvec_compile_options(twinvec_doctest)
+target_compile_options(twinvec_doctest PRIVATE -O0)
+target_link_libraries(twinvec_doctest PUBLIC doctest::doctest)
+
+# The known answers go into the program, so that it also runs away from the source tree.
+file(READ cases/hard.txt hard_cases)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cases/hard.txt)
+file(CONFIGURE OUTPUT hard_cases.cpp @ONLY
+  CONTENT "namespace tests {\nextern const char hard_cases[] = R\"(@hard_cases@)\";\n}\n")
+
 # The cases are compiled once, and linked with each build of the library.
 add_library(twinvec_test_cases OBJECT
+  ${CMAKE_CURRENT_BINARY_DIR}/hard_cases.cpp
   support/batches.cpp
   support/formulas.cpp
   support/generator.cpp
@@ -22,13 +37,14 @@ add_library(twinvec_test_cases OBJECT
   errors_test.cpp
   exact_sum_test.cpp
   extrema_test.cpp
+  fast_test.cpp
   fused_test.cpp
   graphs_test.cpp
   known_answers_test.cpp
   long_vectors_test.cpp
   memory_test.cpp
+  pitfalls_test.cpp
   reductions_test.cpp
-  reports_test.cpp
   rotations_test.cpp
   rounding_test.cpp
   rows_test.cpp
@@ -42,8 +58,7 @@ target_compile_definitions(twinvec_test_cases PRIVATE
 target_include_directories(twinvec_test_cases PRIVATE
   ${PROJECT_SOURCE_DIR}/include ${TWINVEC_MPFR_INCLUDE_DIR})
 target_link_libraries(twinvec_test_cases
-  PRIVATE doctest::doctest
-  PUBLIC ${TWINVEC_MPFR_LIBRARY} ${TWINVEC_GMP_LIBRARY} Threads::Threads)
+  PUBLIC twinvec_doctest ${TWINVEC_MPFR_LIBRARY} ${TWINVEC_GMP_LIBRARY} Threads::Threads)
 if(TWINVEC_HAS_CUDA)
   target_sources(twinvec_test_cases PRIVATE support/gpu.cpp)
   target_include_directories(twinvec_test_cases SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -72,7 +87,8 @@ target_link_libraries(static_objects PRIVATE twinvec::twinvec)
 foreach(backend cpu raw thrust)
   add_test(NAME static_objects_${backend} COMMAND static_objects ${backend})
   set_tests_properties(static_objects_${backend} PROPERTIES
-    FAIL_REGULAR_EXPRESSION "." SKIP_RETURN_CODE 77)
+    FAIL_REGULAR_EXPRESSION "."  # Any output at all.
+    SKIP_RETURN_CODE 77)
 endforeach()
 
 add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND}

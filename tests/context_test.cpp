@@ -1,8 +1,14 @@
-// Choosing a back end, and the options of a context.
+// Choosing a back end, the options of a context, and the caller's state that it must leave alone.
 
+#include <cfenv>
 #include <cmath>
 #include <cstdlib>
+#include <thread>
 #include <utility>
+
+#ifdef __SSE2__
+#include <pmmintrin.h>
+#endif
 
 #include <twinvec/twinvec.hpp>
 
@@ -34,15 +40,32 @@ class impl_variable {
   std::string before_;
 };
 
-/// n u times the sum of the terms' sizes; for norms and means, carried through.
-real fast_bound(problem task, real exact) {
-  const auto n = static_cast<real>(task.x.size());
-  const real unit = power_of_two(-format_of(task.element).precision);
-  if (task.op == reduction::nrm2 || task.op == reduction::distance) return (n + 3) * unit * exact;
-  for (number& x : task.x) x = std::abs(x.real());
-  for (number& y : task.y) y = std::abs(y.real());
-  return (n + 1) * unit * oracle::reduce(task).value_or(nan).real();
-}
+/// Sets a rounding mode, and on x86 flushes subnormals too, as -ffast-math does.
+class unusual_mode {
+ public:
+  explicit unusual_mode(int rounding) {
+    std::fegetenv(&saved_);
+    std::fesetround(rounding);
+#ifdef __SSE2__
+    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+#endif
+  }
+  unusual_mode(const unusual_mode&) = delete;
+  unusual_mode& operator=(const unusual_mode&) = delete;
+  ~unusual_mode() { std::fesetenv(&saved_); }
+
+  /// The mode, without the flags that record exceptions.
+  static std::pair<int, unsigned> now() {
+#ifdef __SSE2__
+    return {std::fegetround(), _mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}};
+#else
+    return {std::fegetround(), 0};
+#endif
+  }
+
+ private:
+  std::fenv_t saved_{};
+};
 
 }  // namespace
 
@@ -88,12 +111,12 @@ BACKEND_TEST("TWINVEC_IMPL chooses the back end, and a context describes itself"
   CHECK(ctx.second_passes() == 0);
 }
 
-BACKEND_TEST("bad options are refused") {
-  for (const tv::options& bad :
-       {tv::options{.threads_per_block = 1'025}, tv::options{.threads_per_block = -1},
-        tv::options{.cpu_threads = -1}, tv::options{.staging_bytes = 100}}) {
-    check_refused("twinvec", [&] { const tv::context refused{ctx.backend(), bad}; });
-  }
+BACKEND_TEST("a bad option is refused by name") {
+  const auto make = [&](const tv::options& bad) { const tv::context refused{ctx.backend(), bad}; };
+  check_refused("threads_per_block", [&] { make({.threads_per_block = 1'025}); });
+  check_refused("threads_per_block", [&] { make({.threads_per_block = -1}); });
+  check_refused("cpu_threads", [&] { make({.cpu_threads = -1}); });
+  check_refused("staging_bytes", [&] { make({.staging_bytes = 100}); });
   ctx.set_threads_per_block(33);
   check_refused("1024", [&] { ctx.set_threads_per_block(2'000); });
   CHECK(ctx.threads_per_block() == 33);
@@ -168,57 +191,58 @@ GPU_TEST("work goes to the caller's stream") {
   CHECK_NOTHROW(gpu::destroy(stream));
 }
 
-BACKEND_TEST("fast reductions stay within their bound, and repeat their bits") {
-  ctx.set_accuracy(tv::accuracy::fast);
-  generator random{121};
+BACKEND_TEST("the caller's floating-point mode is left as found, and changes no result") {
+  generator random{140};
+  std::vector<std::pair<problem, answer>> reductions;
+  std::vector<std::pair<update, outcome>> updates;
   for (const type element : float_and_double) {
+    const int least = format_of(element).min_exponent;
     for (const reduction op : rounding_reductions) {
-      if (op == reduction::variance || op == reduction::stddev) continue;
-      for (std::size_t trial = 0; trial < (small_scale() ? 1 : scaled(10, 4)); ++trial) {
-        problem task = random.make(op, element, trial == 0 ? 9'001 : random.size(20'000));
-        placement where = trial == 0 ? placement{} : random.anywhere(true);
-        if (where.x.stride == 0 || where.y.stride == 0) where.x.stride = where.y.stride = -1;
-        ctx.set_threads_per_block(trial == 0 ? 0 : random.pick(block_sizes));
-        INFO(to_text(task), "; ", to_text(ctx, where));
-        const operand x{ctx, element, task.x, where.x};
-        const operand y{ctx, element, task.y, where.y};
-        const operand result = operand::blank(ctx, element, 1, where.z);
-        const real exact = oracle::reduce(task).value_or(nan).real();
-        const real bound = fast_bound(task, exact);
-        const number first = reduce(ctx, task, x, y);
-        CHECK(std::abs(first.real() - exact) <= bound);
-        reduce(ctx, task, x, y, result);
-        CHECK(std::abs(result.read()[0].real() - exact) <= bound);
-        if (!small_scale()) check_same({reduce(ctx, task, x, y)}, {first}, "a second run");
+      problem tiny = random.make(op, element, 50);
+      for (number& x : tiny.x) x = random.value(element, least, least + 15);
+      for (const problem& task :
+           {tiny, random.make(op, element, op == reduction::dot ? 70'000 : 99),
+            random.tie(op, element, nudge::none)}) {
+        reductions.emplace_back(task, oracle::reduce(task));
       }
     }
+    for (const std::size_t n : {std::size_t{500}, scaled(70'000, 5'000)}) {
+      const update task = random.make(mapping::axpy, element, n, flavour::whole_range);
+      updates.emplace_back(task, oracle::apply(task));
+    }
   }
-  CHECK(ctx.second_passes() == 0);
+  for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    const unusual_mode mode{rounding};
+    const auto before = unusual_mode::now();
+    // A new thread inherits the mode, and so do the workers that OpenMP then starts for it.
+    std::thread{[&] {
+      try {
+        tv::context fresh{ctx.backend()};
+        for (const auto& [task, expected] : reductions) check_answer(fresh, task, expected);
+        for (const auto& [task, expected] : updates) check_outcome(fresh, task, expected);
+      } catch (...) {
+        FAIL_CHECK("the checks ended early");
+      }
+      CHECK((unusual_mode::now() == before));
+    }}.join();
+  }
 }
 
-BACKEND_TEST("fast sums of small whole numbers miss no element") {
-  ctx.set_accuracy(tv::accuracy::fast);
-  generator random{122};
-  for (std::size_t trial = 0; trial < 60; ++trial) {
-    const reduction op = random.pick(std::array{reduction::sum, reduction::dot, reduction::asum});
-    const type element = random.pick(float_and_double);
-    problem task = random.make(op, element, trial == 0 ? 0 : random.size(scaled(100'000, 20'000)));
-    for (number& x : task.x) x = random.between(1, 9);
-    for (number& y : task.y) y = random.between(1, 9);
-    ctx.set_threads_per_block(random.pick(block_sizes));
-    check_reduction(ctx, task, random.anywhere(true));
+GPU_TEST("the caller's current device is left as found") {
+  const int original = gpu::current_device();
+  const int last = gpu::device_count() - 1;
+  gpu::set_device(last);
+  {
+    tv::context first{ctx.backend(), tv::options{.device = 0}};
+    CHECK(first.device() == 0);
+    tv::vector<float> x{first, {1, 2, 3}};
+    tv::axpy(first, 2, std::vector<float>{1, 1, 1}, x);
+    CHECK(tv::sum(first, x) == 12);
+    CHECK(gpu::current_device() == last);
+    CHECK(tv::context{ctx.backend()}.device() == last);
   }
-}
-
-BACKEND_TEST("what has no fast form stays exact in a fast context") {
-  tv::context fast{ctx.backend(), tv::options{.accuracy = tv::accuracy::fast}};
-  generator random{123};
-  check_reduction(fast, random.tie(reduction::variance, type::f32, nudge::above));
-  check_reduction(fast, random.tie(reduction::stddev, type::f64, nudge::below));
-  check_reduction(fast, random.make(reduction::wide_sum, type::f32, 999, flavour::cancelling));
-  for (const type element : {type::c32, type::bf16, type::i64}) {
-    check_reduction(fast, random.make(reduction::sum, element, 999, flavour::cancelling));
-  }
+  CHECK(gpu::current_device() == last);
+  gpu::set_device(original);
 }
 
 }  // namespace tests

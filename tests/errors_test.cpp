@@ -1,3 +1,5 @@
+// Bad arguments and failing CUDA calls: each gives its own error, and the context goes on.
+
 #include <type_traits>
 
 #include <twinvec/twinvec.hpp>
@@ -17,7 +19,7 @@ static_assert(std::is_base_of_v<std::runtime_error, tv::error> &&
 
 using floats = tv::view<float>;
 
-/// Memory to cut bad arguments from.
+/// Memory to cut bad arguments from: `at(first, size, stride)` is a view of it.
 class arena {
  public:
   explicit arena(tv::context& ctx)
@@ -178,6 +180,73 @@ GPU_TEST("the cpu back end refuses a GPU back end's memory") {
   check_refused("device memory", [&] { tv::copy(cpu, host, at(0, 8)); });
   check_refused("device memory", [&] { tv::scale(cpu, at(0, 1), host); });
   at.check_unharmed(ctx);
+}
+
+TEST_SUITE_END();
+TEST_SUITE_BEGIN("failing calls");
+
+BACKEND_TEST("a size that cannot fit gives out_of_memory, and the context then works") {
+  for (const std::size_t n : {std::size_t{1} << 55, std::size_t{1} << 62, ~std::size_t{0}}) {
+    CHECK_THROWS_AS((tv::vector<double>{ctx, n}), tv::out_of_memory);
+    check_answer(ctx, {reduction::sum, type::f64, {1, 2, 3}}, 6);
+  }
+}
+
+GPU_TEST("a device that is not there is refused") {
+  const tv::options beyond{.device = gpu::device_count()};
+  CHECK_THROWS_AS((tv::context{ctx.backend(), beyond}), tv::error);
+  check_answer(ctx, {reduction::sum, type::f64, {1, 2, 3}}, 6);
+}
+
+GPU_TEST("an earlier CUDA error of the caller's is not blamed on twinvec") {
+  std::vector<float> values(100);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i + 1);
+  const auto after_error = [](tv::context& used) -> tv::context& {
+    gpu::leave_an_error();
+    return used;
+  };
+  tv::context fresh{after_error(ctx).backend()};
+  tv::vector<float> x{after_error(fresh), values};
+  tv::vector<float> results{after_error(fresh), 2};
+  CHECK(tv::sum(after_error(fresh), x) == 5'050);
+  CHECK(tv::sum(after_error(fresh), values) == 5'050);
+  CHECK(tv::argmax(after_error(fresh), x) == 99);
+  tv::scale(after_error(fresh), 2, x);
+  tv::sum(after_error(fresh), tv::rows(tv::matrix_view{x.data(), 2, 50}), results);
+  after_error(fresh).synchronize();
+  CHECK(results.to_host() == std::vector<float>{2'550, 7'550});
+  fresh.set_accuracy(tv::accuracy::fast);
+  CHECK(tv::dot(after_error(fresh), x, values) == 676'700);
+  gpu::clear_error();
+}
+
+TEST_SUITE_END();
+TEST_SUITE_BEGIN("failing calls, on a card");
+
+GPU_TEST("a full GPU gives out_of_memory, and the context then works") {
+  const tv::vector<float> x{ctx, {1, 2, 3}};
+  // CUDA loads a kernel at its first launch, which takes memory too.
+  REQUIRE(tv::sum(ctx, x) == 6);
+  std::vector<tv::vector<char>> ballast;
+  for (std::size_t bytes = gpu::free_bytes(); bytes >= mebibyte;) {
+    try {
+      ballast.emplace_back(ctx, bytes);
+    } catch (const tv::out_of_memory&) {
+      bytes /= 2;
+    }
+  }
+  CHECK_THROWS_AS((tv::vector<float>{ctx, 100 * mebibyte}), tv::out_of_memory);
+  CHECK(tv::sum(ctx, x) == 6);
+
+  // Staging may be refused or done without, but it may not break the context.
+  const std::vector<float> host(16 * mebibyte, 1);
+  try {
+    CHECK(tv::sum(ctx, host) == 16 * mebibyte);
+  } catch (const tv::out_of_memory&) {
+    CHECK(tv::sum(ctx, x) == 6);
+  }
+  ballast.clear();
+  CHECK(tv::sum(ctx, host) == 16 * mebibyte);
 }
 
 TEST_SUITE_END();

@@ -1,5 +1,5 @@
-// Cases whose answers were found elsewhere. A line of a file is `operation type expected : x...`,
-// then `; y...` if there is a y, in hexadecimal floats.
+// Cases whose answers do not come from the oracle, so they test it too. A line of a file is
+// `operation type expected : x...`, then `; y...` if there is a y, in hexadecimal floats.
 
 #include <cstdlib>
 #include <fstream>
@@ -10,6 +10,10 @@
 #include "support/suite.hpp"
 
 namespace tests {
+
+/// The text of cases/hard.txt: generated data, with answers from exact rational arithmetic.
+extern const char hard_cases[];
+
 namespace {
 
 struct known_case {
@@ -49,12 +53,10 @@ known_case parse_case(const std::string& line) {
   return {};
 }
 
-void check_file(tv::context& ctx, const std::string& path) {
-  INFO(path);
+void check_cases(tv::context& ctx, std::istream& lines) {
   generator random{30};
-  std::ifstream file{path};
   std::size_t count = 0;
-  for (std::string line; std::getline(file, line);) {
+  for (std::string line; std::getline(lines, line);) {
     if (line.empty()) continue;
     auto [task, expected] = parse_case(line);
     ++count;
@@ -78,13 +80,18 @@ void check_file(tv::context& ctx, const std::string& path) {
 }  // namespace
 
 BACKEND_TEST("the hard cases hold as given, shuffled and scattered among zeros") {
-  check_file(ctx, TWINVEC_SOURCE_DIR "/tests/cases/hard.txt");
+  std::istringstream lines{hard_cases};
+  check_cases(ctx, lines);
 }
 
 TEST_SUITE_BEGIN("shared files");
 
 BACKEND_TEST("other projects' cases hold as given, shuffled and scattered among zeros") {
-  for (const std::string& path : shared_case_files()) check_file(ctx, path);
+  for (const std::string& path : shared_case_files()) {
+    INFO(path);
+    std::ifstream lines{path};
+    check_cases(ctx, lines);
+  }
 }
 
 TEST_SUITE_END();

@@ -1,6 +1,10 @@
+#include <twinvec/extrema.hpp>
+#include <twinvec/norms.hpp>
+#include <twinvec/sums.hpp>
+
 #include "support/generator.hpp"
 #include "support/oracle.hpp"
-#include "support/suite.hpp"
+#include "support/refusal.hpp"
 
 namespace tests {
 
@@ -64,11 +68,32 @@ BACKEND_TEST("every short size at every offset reads its elements and no others"
   generator random{13};
   for (const type element : {type::f16, type::f32, type::f64, type::c32}) {
     for (std::size_t n = 1; n <= 19; ++n) {
-      for (std::size_t offset = 0; offset < 16 / format_of(part_type(element)).bytes; ++offset) {
+      for (std::size_t offset = 0; offset < offsets_in_a_pack(element); ++offset) {
         const layout shifted{.offset = offset};
         const reduction op = (n + offset) % 2 == 0 ? reduction::sum : reduction::dot;
         check_reduction(ctx, random.make(op, element, n), {shifted, shifted});
       }
+    }
+  }
+}
+
+BACKEND_TEST("empty input sums to +0, and has no mean or extreme") {
+  const tv::view<const float> null{nullptr, 0};
+  check_same({tv::sum(ctx, null), tv::dot(ctx, null, null), tv::nrm2(ctx, null)}, {0, 0, 0},
+             "reductions of a null pointer");
+  check_refused("twinvec::max", [&] { tv::max(ctx, null); });
+  for (const reduction op : all_reductions) {
+    for (const type element : all_types) {
+      if (!supports(op, element)) continue;
+      const problem task{op, element, {}};
+      if (takes_empty(op)) {
+        check_answer(ctx, task, 0);
+        continue;
+      }
+      const operand none{ctx, element, {}};
+      const operand result = operand::blank(ctx, result_type(op, element), 1);
+      check_refused(name_of(op), [&] { reduce(ctx, task, none, none); });
+      check_refused(name_of(op), [&] { reduce(ctx, task, none, none, result); });
     }
   }
 }
@@ -93,7 +118,7 @@ BACKEND_TEST("zeros, subnormals, infinities and NaN reduce by the rules") {
 
 BACKEND_TEST("a zero sum is +0 unless there are terms and all are -0") {
   const real minus_zero = -0.0L;
-  for (const type element : {type::f32, type::f64, type::f16, type::bf16}) {
+  for (const type element : real_types) {
     for (const std::size_t n : {1, 2, 5, 1'025, 9'000}) {
       numbers zeros(n, minus_zero);
       check_answer(ctx, {reduction::sum, element, zeros}, minus_zero);
@@ -122,7 +147,7 @@ BACKEND_TEST("a value that rounds to zero keeps its sign") {
 }
 
 BACKEND_TEST("infinities of both signs sum to NaN, and NaN beats infinity in a norm") {
-  for (const type element : {type::f32, type::f64, type::f16, type::bf16}) {
+  for (const type element : real_types) {
     check_answer(ctx, {reduction::sum, element, {inf, 1, -inf}}, nan);
     check_answer(ctx, {reduction::sum, element, {-inf, 1, -inf}}, -inf);
     check_answer(ctx, {reduction::dot, element, {inf, 1}, {0, 1}}, nan);
@@ -146,7 +171,7 @@ BACKEND_TEST("dotc conjugates x, and dot does not") {
 
 BACKEND_TEST("variance and stddev divide by n - ddof") {
   const numbers x{2, 4, 4, 4, 5, 5, 7, 9};
-  for (const type element : {type::f32, type::f64, type::f16, type::bf16}) {
+  for (const type element : real_types) {
     check_answer(ctx, {reduction::mean, element, x}, 5);
     check_answer(ctx, {reduction::variance, element, x}, 4);
     check_answer(ctx, {reduction::stddev, element, x}, 2);

@@ -1,7 +1,6 @@
 // Finds out what this machine can run, and skips the rest aloud. That is done with filters and not
 // with doctest::skip, which would have to start CUDA before the library's kernels are registered.
 
-#define DOCTEST_CONFIG_IMPLEMENT
 #include "suite.hpp"
 
 #include <glob.h>
@@ -15,6 +14,7 @@
 #include <twinvec/error.hpp>
 
 #include "gpu.hpp"
+#include "missing_gpu.hpp"
 #include "operand.hpp"
 
 namespace tests {
@@ -51,11 +51,6 @@ struct case_listener : doctest::IReporter {
 
 REGISTER_LISTENER("case_state", 1, case_listener);
 
-bool variable_is(const char* name, std::string_view value) {
-  const char* found = std::getenv(name);
-  return found != nullptr && found == value;
-}
-
 std::string shared_cases_pattern() {
   const char* folder = std::getenv("TWINVEC_SHARED_DIR");
   return std::string{folder != nullptr ? folder : TWINVEC_SOURCE_DIR "/../shared"} + "/cases/*.txt";
@@ -79,16 +74,16 @@ void skip(doctest::Context& run, const std::string& what, std::initializer_list<
   for (const char* name : names) run.addFilter("test-case-exclude", name);
 }
 
-void choose_cases(doctest::Context& run, const std::string& gpu_name) {
+void choose_cases(doctest::Context& run, const std::string& gpu_or_reason) {
   constexpr std::size_t large_card_bytes = std::size_t{20} << 30;
   if (gpu_found == gpu_kind::none) {
-    skip(run, "every case that needs a GPU (" + gpu_name + ")", {"*card"},
-         {"*[raw]", "*[thrust]", "*[raw and thrust]"});
+    run.addFilter("test-suite-exclude", "*card");
+    run.addFilter("test-case-exclude", "*[raw],*[thrust],*[raw and thrust]");
   } else if (gpu_found == gpu_kind::stand_in) {
-    skip(run, "the cpu and huge cases, and those that need a real GPU, on the " + gpu_name,
+    skip(run, "the cpu and huge cases, and those that need a real GPU, on the " + gpu_or_reason,
          {"*card", "huge*", "host"}, {"*[cpu]"});
   } else {
-    std::printf("GPU: %s\n", gpu_name.c_str());
+    std::printf("GPU: %s\n", gpu_or_reason.c_str());
     if (gpu::free_bytes() < large_card_bytes) {
       skip(run, "the cases that need 20 GiB of free GPU memory", {"*large card"});
     }
@@ -107,7 +102,8 @@ void choose_cases(doctest::Context& run, const std::string& gpu_name) {
 bool on_card() { return gpu_found == gpu_kind::card; }
 
 bool small_scale() {
-  static const bool small = variable_is("TWINVEC_TEST_SCALE", "small");
+  static const char* const scale = std::getenv("TWINVEC_TEST_SCALE");
+  static const bool small = scale != nullptr && std::string_view{scale} == "small";
   return small;
 }
 
@@ -153,13 +149,13 @@ void run_on(tv::impl backend, void (*body)(tv::context&)) {
 extern "C" const char* __asan_default_options() { return "allocator_may_return_null=1"; }
 
 int main(int argc, char** argv) {
-  const std::string gpu_name = tests::find_gpu();
-  if (tests::gpu_found == tests::gpu_kind::none && tests::variable_is("TWINVEC_REQUIRE_GPU", "1")) {
-    std::fprintf(stderr, "failed: TWINVEC_REQUIRE_GPU is set, but %s\n", gpu_name.c_str());
-    return EXIT_FAILURE;
+  const std::string gpu_or_reason = tests::find_gpu();
+  if (tests::gpu_found == tests::gpu_kind::none) {
+    tests::report_missing_gpu(gpu_or_reason.c_str());
+    if (tests::gpu_required()) return EXIT_FAILURE;
   }
   doctest::Context run{argc, argv};
-  tests::choose_cases(run, gpu_name);
+  tests::choose_cases(run, gpu_or_reason);
   const int status = run.run();
   tests::release_spare_memory();
   return status;

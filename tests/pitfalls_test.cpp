@@ -1,5 +1,4 @@
-// Faults that users of other libraries report: each input as reported, and then others of its kind.
-// The reports about long vectors, graphs, exit and other people's errors are with those topics.
+// Small inputs of the kinds on which users report wrong answers from other libraries.
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +6,7 @@
 #include <twinvec/twinvec.hpp>
 
 #include "support/generator.hpp"
-#include "support/refusal.hpp"
+#include "support/suite.hpp"
 
 namespace tests {
 
@@ -86,7 +85,7 @@ BACKEND_TEST("squares neither overflow nor underflow") {
 
 BACKEND_TEST("scaling by zero does not hide NaN") {
   const numbers x{nan, inf, -2, 3};
-  for (const type element : {type::f32, type::f64, type::f16, type::bf16}) {
+  for (const type element : real_types) {
     for (const placement& where : {placement{}, placement{.scalars = place::device}}) {
       check_outcome(ctx, {mapping::scale, element, x, {}, {0}}, {{nan, nan, -0.0L, 0}}, where);
       check_outcome(ctx, {mapping::axpy, element, x, {1, 1, 1, 1}, {0}}, {x, {nan, nan, 1, 1}},
@@ -121,7 +120,7 @@ BACKEND_TEST("neither NaN's place, nor infinities, nor ties change an index") {
   }
 }
 
-BACKEND_TEST("negative and zero strides mean what they say") {
+BACKEND_TEST("a negative stride reads backwards, and stride 0 repeats one element") {
   const tv::vector<float> x{ctx, {1, 2, 3}};
   CHECK(tv::dot(ctx, tv::view{x.data() + 2, 3, -1}, std::vector<float>{4, 5, 6}) == 28);
   CHECK(tv::nrm2(ctx, tv::view{x.data() + 2, 4, 0}) == 6);
@@ -135,27 +134,6 @@ BACKEND_TEST("half does not overflow, or stop growing, on the way") {
     check_answer(ctx, {sum, element, numbers(3'000, 1)}, 3'000);
     check_answer(ctx, {mean, element, numbers(3'000, 32'768)}, 32'768);
     check_answer(ctx, {dot, element, {32'768, 256}, {32'768, 256}}, 0x1p30L + 0x1p16L);
-  }
-}
-
-BACKEND_TEST("empty input sums to +0, and has no mean or extreme") {
-  const tv::view<const float> null{nullptr, 0};
-  check_same({tv::sum(ctx, null), tv::dot(ctx, null, null), tv::nrm2(ctx, null)}, {0, 0, 0},
-             "reductions of a null pointer");
-  check_refused("twinvec::max", [&] { tv::max(ctx, null); });
-  for (const reduction op : all_reductions) {
-    for (const type element : all_types) {
-      if (!supports(op, element)) continue;
-      const problem task{op, element, {}};
-      if (takes_empty(op)) {
-        check_answer(ctx, task, 0);
-        continue;
-      }
-      const operand none{ctx, element, {}};
-      const operand result = operand::blank(ctx, result_type(op, element), 1);
-      check_refused(name_of(op), [&] { reduce(ctx, task, none, none); });
-      check_refused(name_of(op), [&] { reduce(ctx, task, none, none, result); });
-    }
   }
 }
 
