@@ -5,7 +5,7 @@ target_include_directories(twinvec_blas_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/include ${TWINVEC_MPFR_INCLUDE_DIR})
 # The cases find their routines by name, so the linker sees no need for the library.
 target_link_options(twinvec_blas_tests PRIVATE LINKER:--no-as-needed)
-target_link_libraries(twinvec_blas_tests PRIVATE twinvec::blas doctest::doctest
+target_link_libraries(twinvec_blas_tests PRIVATE twinvec::blas twinvec_doctest
   ${TWINVEC_MPFR_LIBRARY} ${TWINVEC_GMP_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 if(TWINVEC_HAS_CUDA)
   target_sources(twinvec_blas_tests PRIVATE ../support/gpu.cpp)

@@ -100,6 +100,7 @@ void check_updates(api names, place where, const layout& l, const std::vector<T>
   const auto matrix = [](R h11, R h12, R h21, R h22) {
     return [=](T& x, T& y) { y = h21 * std::exchange(x, h11 * x + h12 * y) + h22 * y; };
   };
+  // A rotation that meets an element twice would make it grow, unless it is a quarter turn.
   const bool repeats = l.incx == 0 || l.incy == 0 || std::abs(l.x - l.y) == 1;
   const R c = repeats ? 0 : 2;
   check(by_real + "rot", matrix(c, -1, 1, c), on_both(c, R{-1}));
@@ -122,7 +123,7 @@ void check_layout(api names, place where, const layout& l) {
   const auto digit = [&] { return static_cast<int>(random() % 19) - 9; };
   std::vector<T> start(l.y + 2 * std::abs(l.n) + 4);
   for (T& value : start) value = number<T>(digit(), digit());
-  errno = EDOM;
+  errno = EDOM;  // A call that succeeds must leave it.
   check_reductions(names, where, l, start);
   check_updates(names, where, l, start);
   if (where == place::host) CHECK(errno == EDOM);
@@ -202,7 +203,7 @@ TEST_CASE("one vector may be on the device and the other on the host [gpu]") {
   CHECK(dot(api::cblas, "", 3, host.data(), 1, device.data(), 1) == 10);
 }
 
-TEST_CASE_TEMPLATE("the routines on scalars give known answers", R, float, double) {
+TEST_CASE_TEMPLATE("rotg, rotmg and cabs1 give known answers", R, float, double) {
   using T = std::complex<R>;
   const auto near = [](T value, T expected) { return std::abs(value - expected) < 1e-6; };
   for (const api names : both_apis) {
@@ -221,6 +222,14 @@ TEST_CASE_TEMPLATE("the routines on scalars give known answers", R, float, doubl
     blas(names, letter<R>() + "rotmg", &d1, &d2, &x1, R{1}, param.data());
     CHECK((d1 == 4 && d2 == 4 && x1 == 2.5 && param == std::vector<R>{0, 9, -0.5, 0.5, 9}));
   }
+}
+
+TEST_CASE("a refused call gives NaN and sets errno") {
+  const double* null = nullptr;
+  errno = 0;
+  const double result = norm(api::cblas, "nrm2", 100'000, null, 1);
+  CHECK(errno == EINVAL);
+  CHECK(std::isnan(result));
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#define DOCTEST_CONFIG_IMPLEMENT
 #include <dlfcn.h>
 #include <doctest/doctest.h>
 
@@ -7,6 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "../support/missing_gpu.hpp"
 #include "support.hpp"
 
 void* tests::routine(api names, const std::string& name) {
@@ -25,12 +25,8 @@ int main(int argc, char** argv) {
   try {
     std::printf("GPUs: %d\n", tests::gpu::device_count());
   } catch (const std::runtime_error& error) {
-    const char* required = std::getenv("TWINVEC_REQUIRE_GPU");
-    if (required != nullptr && std::string_view{required} == "1") {
-      std::fprintf(stderr, "failed: TWINVEC_REQUIRE_GPU is set, but %s\n", error.what());
-      return EXIT_FAILURE;
-    }
-    std::printf("skipped: every case that needs a GPU (%s)\n", error.what());
+    tests::report_missing_gpu(error.what());
+    if (tests::gpu_required()) return EXIT_FAILURE;
     run.addFilter("test-case-exclude", "*[gpu]");
   }
   return run.run();

@@ -1,11 +1,11 @@
-// Correct rounding, against MPFR, at lengths on both sides of each change of path.
+// Correct rounding, against MPFR, at lengths on both sides of each change of path, and from any
+// thread in any floating-point mode.
 
 #include <doctest/doctest.h>
 #include <mpfr.h>
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <cfenv>
 #include <cmath>
 #include <random>
@@ -131,8 +131,10 @@ void check_threads(place where) {
 
 TEST_CASE("dots and norms are correctly rounded") { check_rounding(place::host); }
 TEST_CASE("dots and norms are correctly rounded [gpu]") { check_rounding(place::device); }
-TEST_CASE("threads call side by side") { check_threads(place::host); }
-TEST_CASE("threads call side by side [gpu]") { check_threads(place::device); }
+TEST_CASE("threads that call at once each get the right answers") { check_threads(place::host); }
+TEST_CASE("threads that call at once each get the right answers [gpu]") {
+  check_threads(place::device);
+}
 
 TEST_CASE("nrm2 neither overflows nor underflows") {
   for (const double unit : {0x1p1000, 0x1p-520, 0x1p-1074}) {
@@ -194,14 +196,6 @@ TEST_CASE("a call may come while its thread ends") {
   }}.join();
   CHECK(early == "");
   CHECK(late == "");
-}
-
-TEST_CASE("a refused call gives NaN and sets errno") {
-  const double* null = nullptr;
-  errno = 0;
-  const double result = norm(api::cblas, "nrm2", 100'000, null, 1);
-  CHECK(errno == EINVAL);
-  CHECK(std::isnan(result));
 }
 
 }  // namespace

@@ -42,5 +42,5 @@ target_link_libraries(twinvec_on_host
 add_executable(twinvec_stand_in_tests stand_in_test.cpp)
 twinvec_compile_options(twinvec_stand_in_tests)
 target_compile_options(twinvec_stand_in_tests PRIVATE -O0)
-target_link_libraries(twinvec_stand_in_tests PRIVATE twinvec_stand_in doctest::doctest)
+target_link_libraries(twinvec_stand_in_tests PRIVATE twinvec_stand_in twinvec_doctest)
 add_test(NAME stand_in COMMAND twinvec_stand_in_tests)

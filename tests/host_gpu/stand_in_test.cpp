@@ -1,6 +1,5 @@
 // The stand-in is worth something only if wrong kernels fail on it.
 
-#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
 #include <cuda_runtime.h>
 #include <doctest/doctest.h>
 
@@ -96,3 +95,5 @@ TEST_CASE("a block over its limits fails the launch") {
           cudaSuccess);
   CHECK(launch(write_shared, 32, large) == "no error");
 }
+
+int main(int argc, char** argv) { return doctest::Context{argc, argv}.run(); }

@@ -6,7 +6,7 @@ target_compile_definitions(twinvec_mpi_cases PRIVATE DOCTEST_CONFIG_SUPER_FAST_A
 target_link_libraries(twinvec_mpi_cases PRIVATE twinvec::mpi doctest::doctest)
 
 add_executable(twinvec_mpi_tests $<TARGET_OBJECTS:twinvec_mpi_cases>)
-target_link_libraries(twinvec_mpi_tests PRIVATE twinvec::mpi)
+target_link_libraries(twinvec_mpi_tests PRIVATE twinvec::mpi twinvec_doctest)
 set_target_properties(twinvec_mpi_tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
@@ -26,7 +26,8 @@ if(TARGET twinvec_on_host)
   find_package(MPI REQUIRED COMPONENTS CXX)
   add_executable(twinvec_mpi_tests_on_host
     $<TARGET_OBJECTS:twinvec_mpi_cases> $<TARGET_OBJECTS:twinvec_mpi>)
-  target_link_libraries(twinvec_mpi_tests_on_host PRIVATE twinvec_on_host MPI::MPI_CXX)
+  target_link_libraries(twinvec_mpi_tests_on_host
+    PRIVATE twinvec_on_host MPI::MPI_CXX twinvec_doctest)
   twinvec_mpi_test(mpi_3_on_host launch 3 $<TARGET_FILE:twinvec_mpi_tests_on_host> --gpu)
 endif()
 

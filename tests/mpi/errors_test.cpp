@@ -6,7 +6,7 @@
 
 #include "support.hpp"
 
-namespace test {
+namespace tests {
 namespace {
 
 /// Checks that this rank throws an Error that ends in `text`, and that the ranks are still in step.
@@ -69,8 +69,8 @@ TEST_CASE("what is wrong with the whole vector is an error on all") {
   });
 }
 
-TEST_CASE("ranks that make different calls all get an error") {
-  if (ranks() == 1) return;
+TEST_CASE("ranks that make different calls all get an error" *
+          doctest::test_suite("several ranks")) {
   tv::context ctx{tv::impl::cpu};
   MPI_Comm comm = MPI_COMM_WORLD;
   const std::vector<double> x{1, 2, 3};
@@ -163,10 +163,13 @@ TEST_CASE("an error that MPI returns is thrown, and no collective follows it") {
   CHECK(counts.all() == 1);
 }
 
-TEST_CASE("a null communicator and an intercommunicator are refused") {
+TEST_CASE("a null communicator is refused") {
   const std::vector<double> x{1};
   check_error(alone(), "comm is MPI_COMM_NULL", [&] { tv::mpi::sum(alone(), MPI_COMM_NULL, x); });
-  if (ranks() == 1) return;
+}
+
+TEST_CASE("an intercommunicator is refused" * doctest::test_suite("several ranks")) {
+  const std::vector<double> x{1};
   MPI_Comm half = MPI_COMM_NULL;
   MPI_Comm between = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, rank() % 2, 0, &half);
@@ -177,4 +180,4 @@ TEST_CASE("a null communicator and an intercommunicator are refused") {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace tests

@@ -5,7 +5,7 @@
 
 #include "support.hpp"
 
-namespace test {
+namespace tests {
 namespace {
 
 template <class T>
@@ -41,7 +41,7 @@ TEST_CASE_TEMPLATE("ordinary data gives the bits of one process", T, float, doub
 TEST_CASE_TEMPLATE("data that cancels across ranks gives the bits of one process", T, float,
                    double) {
   const std::vector<T> x = cancelling<T>(500, 3);
-  CHECK(tv::sum(alone(), x) == T{3} / 1024);
+  CHECK(tv::sum(alone(), x) == cancelled_sum);
   check_reductions(x, std::vector<T>(x.size(), 3));
 }
 
@@ -67,7 +67,10 @@ TEST_CASE("complex, half and integer vectors give the values of one process") {
   constexpr std::int64_t least = std::numeric_limits<std::int64_t>::min();
   const std::vector<std::int64_t> lows(z.size(), least);
   std::vector<std::int64_t> k(z.size(), 5);
-  for (std::size_t i = 0; i < k.size() / 2; ++i) k[k.size() - 1 - i] = -(k[i] = least + 1);
+  for (std::size_t i = 0; i < k.size() / 2; ++i) {
+    k[i] = least + 1;
+    k[k.size() - 1 - i] = -k[i];
+  }
 
   for_each_placement([&](const placement& where) {
     for_each_split(z.size(), [&](part mine) {
@@ -166,7 +169,7 @@ TEST_CASE("exact_sum's datatype and operation serve a user's own collectives") {
 
   tv::exact_sum all[2];
   MPI_Allreduce(own, all, 2, tv::mpi::exact_sum_type(), tv::mpi::exact_sum_op(), MPI_COMM_WORLD);
-  CHECK(all[0].round<double>() == 3.0 / 1024);
+  CHECK(all[0].round<double>() == cancelled_sum);
   CHECK(2 * all[1].round<double>() == ranks() * (ranks() + 1));
 
   tv::exact_sum so_far;
@@ -176,4 +179,4 @@ TEST_CASE("exact_sum's datatype and operation serve a user's own collectives") {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace tests

@@ -1,4 +1,5 @@
-#define DOCTEST_CONFIG_IMPLEMENT
+// The helpers of the MPI cases, and their main.
+
 #include "support.hpp"
 
 #include <algorithm>
@@ -10,9 +11,11 @@
 #include <twinvec/error.hpp>
 #include <utility>
 
+#include "../support/missing_gpu.hpp"
+
 namespace {
 
-test::collective_counts counts;
+tests::collective_counts counts;
 bool next_allgather_fails = false;
 /// cpu; then raw and thrust, with --gpu.
 std::vector<tv::context> contexts;
@@ -39,7 +42,7 @@ int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm comm)
   return PMPI_Bcast(data, count, type, root, comm);
 }
 
-namespace test {
+namespace tests {
 
 int rank() {
   int number = 0;
@@ -61,9 +64,10 @@ void for_each_placement(const std::function<void(const placement&)>& body) {
     INFO("rank ", rank(), " on ", std::string{tv::to_string(ctx.backend())}, ", host: ", on_host);
     body({ctx, on_host});
   };
-  if (contexts.size() == 1) return run(0, true);
-  run(1, false);
-  run(2, false);
+  constexpr int cpu = 0, raw = 1, thrust = 2;
+  if (contexts.size() == 1) return run(cpu, true);
+  run(raw, false);
+  run(thrust, false);
   run((rank() + 1) % 3, rank() % 2 == 0);
   run((rank() + 2) % 3, rank() % 4 < 2);
 }
@@ -97,7 +101,7 @@ std::vector<T> cancelling(std::size_t pairs, unsigned seed) {
   using limits = std::numeric_limits<T>;
   std::mt19937_64 random{seed};
   std::uniform_int_distribution<int> exponent{limits::min_exponent, limits::max_exponent - 1};
-  std::vector<T> x{T{3} / 1024};
+  std::vector<T> x{T{cancelled_sum}};
   for (const T fraction : ordinary<T>(pairs, seed)) {
     x.push_back(std::ldexp(fraction, exponent(random)));
     x.push_back(-x.back());
@@ -123,11 +127,9 @@ collective_counts count_collectives(const std::function<void()>& work) {
 
 void fail_next_allgather() { next_allgather_fails = true; }
 
-}  // namespace test
+}  // namespace tests
 
 namespace {
-
-constexpr int skipped = 77;
 
 /// Outside MPI's lifetime, a call must throw rather than end the process.
 bool refuses_with(std::string_view reason) {
@@ -140,7 +142,7 @@ bool refuses_with(std::string_view reason) {
     std::fprintf(stderr, "failed: expected the error \"%s\"\n", std::string{reason}.c_str());
     return false;
   };
-  return refuses([] { tv::mpi::sum(test::alone(), MPI_COMM_WORLD, std::vector{1.0}); }) &&
+  return refuses([] { tv::mpi::sum(tests::alone(), MPI_COMM_WORLD, std::vector{1.0}); }) &&
          refuses(tv::mpi::exact_sum_type) && refuses(tv::mpi::exact_sum_op);
 }
 
@@ -149,10 +151,8 @@ int run_cases(int argc, char** argv) {
     int usable = tv::available(tv::impl::raw) ? 1 : 0;
     MPI_Allreduce(MPI_IN_PLACE, &usable, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
     if (usable == 0) {
-      const char* setting = std::getenv("TWINVEC_REQUIRE_GPU");
-      const bool required = setting != nullptr && std::string_view{setting} == "1";
-      if (test::rank() == 0) std::printf("%s: no GPU\n", required ? "failed" : "skipped");
-      return required ? EXIT_FAILURE : skipped;
+      if (tests::rank() == 0) tests::report_missing_gpu("a rank has no GPU");
+      return tests::gpu_required() ? EXIT_FAILURE : tests::exit_skipped;
     }
     // The least staging, so that long host operands come in several chunks.
     const tv::options settings{.staging_bytes = std::size_t{64} << 10};
@@ -160,8 +160,12 @@ int run_cases(int argc, char** argv) {
     contexts.emplace_back(tv::impl::thrust, settings);
   }
   doctest::Context run{argc, argv};
-  run.setOption("minimal", test::rank() != 0);
+  run.setOption("minimal", tests::rank() != 0);
   run.setOption("no-colors", true);  // The ranks share one terminal.
+  if (tests::ranks() == 1) {
+    std::printf("skipped: the cases that need two ranks or more\n");
+    run.addFilter("test-suite-exclude", "several ranks");
+  }
   return run.run();
 }
 

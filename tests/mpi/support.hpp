@@ -14,7 +14,7 @@
 
 namespace tv = twinvec;
 
-namespace test {
+namespace tests {
 
 int rank();
 int ranks();
@@ -71,7 +71,9 @@ std::vector<T> ordinary(std::size_t n, unsigned seed) {
   return x;
 }
 
-/// Values of every magnitude and their negatives, shuffled, and one small value that is their sum.
+inline constexpr float cancelled_sum = 3.0F / 1024;
+
+/// Values of every magnitude, their negatives, and `cancelled_sum`, shuffled.
 template <class T>
 std::vector<T> cancelling(std::size_t pairs, unsigned seed);
 
@@ -91,4 +93,4 @@ collective_counts count_collectives(const std::function<void()>& work);
 /// Makes this rank's next MPI_Allgather do nothing and return an error.
 void fail_next_allgather();
 
-}  // namespace test
+}  // namespace tests

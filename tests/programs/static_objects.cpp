@@ -2,9 +2,10 @@
 
 #include <cstdlib>
 #include <optional>
-#include <string_view>
 
 #include <twinvec/twinvec.hpp>
+
+#include "../support/missing_gpu.hpp"
 
 namespace tv = twinvec;
 
@@ -22,12 +23,8 @@ const tv::vector<float> early_vector{early_context, {1, 2, 3}};
 }  // namespace
 
 int main(int argc, char** argv) {
-  constexpr int skipped = 77;
   const tv::impl backend = argc > 1 ? tv::parse_impl(argv[1]) : tv::default_impl();
-  if (!tv::available(backend)) {
-    const char* required = std::getenv("TWINVEC_REQUIRE_GPU");
-    return required != nullptr && required == std::string_view{"1"} ? EXIT_FAILURE : skipped;
-  }
+  if (!tv::available(backend)) return tests::gpu_required() ? EXIT_FAILURE : tests::exit_skipped;
 
   tv::context& ctx = late_context.emplace(backend);
   late_vector = tv::vector<float>{ctx, 100'000};

@@ -2,7 +2,7 @@ add_library(twinvec_transform_main OBJECT main.cpp)
 twinvec_compile_options(twinvec_transform_main)
 target_compile_options(twinvec_transform_main PRIVATE -O0)
 target_include_directories(twinvec_transform_main PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(twinvec_transform_main PUBLIC doctest::doctest)
+target_link_libraries(twinvec_transform_main PUBLIC twinvec_doctest)
 
 # Built as a user might, without twinvec_compile_options: the sums must be exact under these flags.
 add_executable(twinvec_transform_tests transform_test.cu)

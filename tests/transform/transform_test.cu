@@ -3,14 +3,12 @@
 
 #include <twinvec/transform.cuh>
 
-#include <doctest/doctest.h>
-
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
 
-namespace tv = twinvec;
+#include "../support/suite.hpp"
 
 namespace {
 
@@ -86,20 +84,7 @@ std::uint64_t check_sum(tv::context& ctx, const std::vector<float>& terms, R exp
   return second_passes;
 }
 
-void run_on(tv::impl backend, void (*body)(tv::context&)) {
-  tv::context ctx{backend, {.staging_bytes = 64 << 10}};  // Host operands take many chunks.
-  body(ctx);
-  ctx.synchronize();
-}
-
 }  // namespace
-
-#define GPU_CASES(name, body)                                     \
-  static void body(tv::context&);                                 \
-  TEST_CASE(name " [raw]") { run_on(tv::impl::raw, body); }       \
-  TEST_CASE(name " [thrust]") { run_on(tv::impl::thrust, body); } \
-  static void body(tv::context& ctx)
-#define GPU_TEST(name) GPU_CASES(name, DOCTEST_ANONYMOUS(body_))
 
 GPU_TEST("a lambda writes its elements and no others, at any offset and stride") {
   struct layout {
