@@ -47,27 +47,28 @@ struct user_terms : terms_of<R, false> {
 };
 
 template <class Job>
-void run_on(impl backend, engine& on, const Job& job) {
-  backend == impl::raw ? raw::run(on, job) : on_thrust::run(on, job);
+void run_on(impl backend, engine& machine, const Job& job) {
+  backend == impl::raw ? raw::run(machine, job) : on_thrust::run(machine, job);
 }
 
 template <class Op>
-void launch_map(impl backend, engine& on, const void* op, const operands& data, const delivery&) {
-  run_on(backend, on, map_job<Op>{*static_cast<const Op*>(op), access<Op>::own(data)});
+void launch_map(impl backend, engine& machine, const void* op, const operands& data,
+                const delivery&) {
+  run_on(backend, machine, map_job<Op>{*static_cast<const Op*>(op), access<Op>::own(data)});
 }
 
 template <class Terms>
-void launch_first_pass(impl backend, engine& on, const void* terms, const operands& data,
+void launch_first_pass(impl backend, engine& machine, const void* terms, const operands& data,
                        const delivery& to) {
   using fold = summing<Terms, first_pass_for<typename Terms::real>>;
-  run_on(backend, on,
+  run_on(backend, machine,
          reduce_job<fold>{{*static_cast<const Terms*>(terms)}, access<Terms>::own(data), to});
 }
 
 template <class Terms>
-void launch_second_pass(impl backend, engine& on, const void* terms, const operands& data,
+void launch_second_pass(impl backend, engine& machine, const void* terms, const operands& data,
                         const delivery& to) {
-  run_on(backend, on,
+  run_on(backend, machine,
          exact_job<Terms>{*static_cast<const Terms*>(terms), access<Terms>::own(data), to});
 }
 

@@ -19,7 +19,7 @@ struct table<types<Jobs...>> : entry<Jobs>... {
   /// `run` is a generic lambda that passes its arguments to the back end's overloads.
   template <class Run>
   constexpr explicit table(Run)
-      : entry<Jobs>{[](engine& on, const Jobs& job) { Run{}(on, job); }}... {}
+      : entry<Jobs>{[](engine& machine, const Jobs& job) { Run{}(machine, job); }}... {}
 };
 
 namespace raw {

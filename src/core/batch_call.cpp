@@ -9,50 +9,52 @@ namespace twinvec::detail {
 
 batch_call::batch_call(call& caller, formula what, std::int64_t ddof, const any_batch& x,
                        const any_batch* y, const any_view& into)
-    : on{caller},
+    : request{caller},
       count{static_cast<std::int64_t>(x.count)},
       input_count{y != nullptr ? 2U : 1U},
       segments{x.offsets.has_value()} {
   if (segments && what != formula::sum)
-    on.refuse("x must be rows or columns; only sum and dot take segments");
+    request.refuse("x must be rows or columns; only sum and dot take segments");
   take(0, "x", x);
   if (y != nullptr) {
     if (segments != y->offsets.has_value() ||
         (x.offsets && y->offsets && !are_same(*x.offsets, *y->offsets))) {
-      on.refuse("x and y must both be rows, or both be segments with the same offsets");
+      request.refuse("x and y must both be rows, or both be segments with the same offsets");
     }
     if (x.count != y->count)
-      on.refuse("x has " + std::to_string(x.count) + " rows but y has " + std::to_string(y->count));
+      request.refuse("x has " + std::to_string(x.count) + " rows but y has " +
+                     std::to_string(y->count));
     if (x.first.size != y->first.size) {
-      on.refuse((segments ? "x has " : "a row of x has ") + elements_text(x.first.size) + " but " +
-                (segments ? "y" : "one of y") + " has " + std::to_string(y->first.size));
+      request.refuse((segments ? "x has " : "a row of x has ") + elements_text(x.first.size) +
+                     " but " + (segments ? "y" : "one of y") + " has " +
+                     std::to_string(y->first.size));
     }
     take(1, "y", *y);
   }
-  if (x.offsets) offsets = on.examine({"offsets", *x.offsets});
-  result = on.result(into, x.count);
+  if (x.offsets) offsets = request.examine({"offsets", *x.offsets});
+  result = request.result(into, x.count);
   check_result_is_apart();
   aim = goal_for(what, result, ddof);
   aim.count = static_cast<std::int64_t>(x.first.size);
   if (count == 0) return;
-  check_count(on, aim, "a row of x");
+  check_count(request, aim, "a row of x");
   if (segments) check_offsets();
 }
 
 void batch_call::take(std::size_t k, const char* name, const any_batch& batch) {
   any_view first = batch.first;
   if (batch.count == 0) first.size = 0;
-  first_rows[k] = on.examine({name, first});
+  first_rows[k] = request.examine({name, first});
   if (first.size == 0) return;
   steps[k] = batch.step;
   // The first elements of all rows must be addressable too.
   first.size = batch.count;
   first.stride = batch.step;
-  on.examine({name, first});
+  request.examine({name, first});
 }
 
 void batch_call::check_result_is_apart() const {
-  if (overlap(offsets.view, result.view)) on.refuse("result overlaps offsets");
+  if (overlap(offsets.view, result.view)) request.refuse("result overlaps offsets");
   for (std::size_t k = 0; k < input_count; ++k) {
     // Along whichever direction has fewer lines, and only if the whole matrix's span is touched.
     any_view line = first_rows[k].view;
@@ -76,23 +78,23 @@ void batch_call::check_result_is_apart() const {
     for (std::int64_t l = 0; l < lines; ++l) {
       any_view one = line;
       one.pointer = element_at(line.pointer, l * step, line.element_bytes);
-      if (overlap(one, result.view)) on.refuse("result overlaps " + first_rows[k].label());
+      if (overlap(one, result.view)) request.refuse("result overlaps " + first_rows[k].label());
     }
   }
 }
 
 void batch_call::check_offsets() {
-  if (offsets.where != place::host && on.state().is_capturing()) return;
+  if (offsets.where != place::host && request.state().is_capturing()) return;
   any_view begins = offsets.view;
   begins.type = begins.element_bytes == 4 ? i32 : i64;
   begins.size -= 1;
   any_view ends = begins;
   ends.pointer = element_at(begins.pointer, begins.stride, begins.element_bytes);
-  on.bind({{"offsets", begins}, {"offsets", ends}});
+  request.bind({{"offsets", begins}, {"offsets", ends}});
 
   const auto rank_segments = [&](formula what, const any_view& into) {
     with_type<integers>(begins.type, [&]<class Offset>() {
-      run_fold(on, plan(on, what, {into}), bad_segment_fold<Offset>{aim.count});
+      run_fold(request, plan(request, what, {into}), bad_segment_fold<Offset>{aim.count});
     });
   };
   std::int32_t worst = 0;
@@ -100,9 +102,9 @@ void batch_call::check_offsets() {
   if (worst == 0) return;
   std::int64_t index = 0;
   rank_segments(formula::index, variable(index));
-  on.refuse("offsets[" + std::to_string(index) + "] and offsets[" + std::to_string(index + 1) +
-            "] do not bound a segment: offsets must never fall, and must lie from 0 to " +
-            std::to_string(aim.count));
+  request.refuse("offsets[" + std::to_string(index) + "] and offsets[" + std::to_string(index + 1) +
+                 "] do not bound a segment: offsets must never fall, and must lie from 0 to " +
+                 std::to_string(aim.count));
 }
 
 bool batch_call::is_staged() const {
@@ -123,7 +125,7 @@ row_set batch_call::rows() const {
 
 row_delivery batch_call::delivery_to(void* first, std::int64_t stride) const {
   row_delivery to{aim, stride * static_cast<std::int64_t>(result.view.element_bytes),
-                  on.state().status, on.state().overflowed()};
+                  request.state().status, request.state().overflowed()};
   to.aim.first = static_cast<char*>(first);
   return to;
 }

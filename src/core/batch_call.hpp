@@ -26,7 +26,7 @@ struct batch_call {
                                std::int64_t size) const;
   [[nodiscard]] any_view result_of(std::int64_t row) const;
 
-  call& on;
+  call& request;
   std::int64_t count;
   argument first_rows[2];
   std::int64_t steps[2] = {};

@@ -26,13 +26,13 @@ buffer::buffer(context& ctx, std::size_t size, std::size_t element_bytes, memory
 
   memory_ = state.on_gpu() ? gpu::allocate(bytes_, kind) : allocate_host(bytes_);
   if (values == nullptr) {
-    if (state.on_gpu()) gpu::queue_zero(data(), bytes_, state.motor.stream);
+    if (state.on_gpu()) gpu::queue_zero(data(), bytes_, state.machine.stream);
   } else if (contiguous) {
     state.copy(data(), values->pointer, bytes_);
   } else {
     detail::copy(ctx, *values, {data(), size, 1, element_bytes, values->type});
   }
-  if (state.on_gpu()) gpu::wait(state.motor.stream);
+  if (state.on_gpu()) gpu::wait(state.machine.stream);
 }
 
 void buffer::copy_to_host(void* target) const {

@@ -140,7 +140,7 @@ bool call::is_staged() const { return std::ranges::any_of(arguments(), &argument
 void call::for_each_chunk(chunk_work work) {
   if (is_staged()) {
     state_.refuse_capture(function_);
-    return state_.stage.stream_through(state_.motor.stream, arguments(), inputs_, work);
+    return state_.stage.stream_through(state_.machine.stream, arguments(), inputs_, work);
   }
   operands data{};
   data.size = size();

@@ -43,7 +43,7 @@ context::context(impl backend, const options& settings) {
   require(settings.staging_bytes >= detail::staging::least_bytes, "staging_bytes",
           settings.staging_bytes, "65536 or more");
   state_ = std::make_shared<context_state>(backend, settings);
-  state_->motor.threads_per_block = settings.threads_per_block;
+  state_->machine.threads_per_block = settings.threads_per_block;
 }
 
 context::context(context&&) noexcept = default;
@@ -59,24 +59,26 @@ void context::synchronize() {
 
 impl context::backend() const { return context_state::of(*this)->backend; }
 int context::device() const { return context_state::of(*this)->device; }
-stream_handle context::stream() const { return context_state::of(*this)->motor.stream; }
+stream_handle context::stream() const { return context_state::of(*this)->machine.stream; }
 accuracy context::accuracy() const { return context_state::of(*this)->accuracy; }
-int context::threads_per_block() const { return context_state::of(*this)->motor.threads_per_block; }
-launch_shape context::last_launch() const { return context_state::of(*this)->motor.last_launch; }
+int context::threads_per_block() const {
+  return context_state::of(*this)->machine.threads_per_block;
+}
+launch_shape context::last_launch() const { return context_state::of(*this)->machine.last_launch; }
 std::size_t context::workspace_bytes() const { return context_state::of(*this)->device_bytes(); }
 
 void context::set_accuracy(twinvec::accuracy mode) { context_state::of(*this)->accuracy = mode; }
 
 void context::set_threads_per_block(int threads) {
   check_threads_per_block(threads);
-  context_state::of(*this)->motor.threads_per_block = threads;
+  context_state::of(*this)->machine.threads_per_block = threads;
 }
 
 std::string context::device_name() const {
   const context_state& state = *context_state::of(*this);
   if (state.on_gpu()) return detail::gpu::name_of(state.device);
   const int threads =
-      detail::cpu::threads_for(std::numeric_limits<std::int64_t>::max(), state.motor.cpu_threads);
+      detail::cpu::threads_for(std::numeric_limits<std::int64_t>::max(), state.machine.cpu_threads);
   return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads") +
          (detail::cpu::has_avx2() ? ", AVX2" : "");
 }

@@ -26,7 +26,7 @@ context_state::context_state(impl which, const options& settings)
     : backend{which},
       accuracy{settings.accuracy},
       stage{settings.staging_bytes, settings.cpu_threads} {
-  motor.cpu_threads = settings.cpu_threads;
+  machine.cpu_threads = settings.cpu_threads;
   if (on_gpu()) {
     open_gpu(settings);
     return;
@@ -48,23 +48,23 @@ void context_state::open_gpu(const options& settings) {
   device = settings.device >= 0 ? settings.device : gpu::current_device();
   const gpu::device_scope scope{device};
   if (!settings.stream) stream_ = gpu::make_stream(true);
-  motor.stream = settings.stream.value_or(static_cast<stream_handle>(stream_.get()));
+  machine.stream = settings.stream.value_or(static_cast<stream_handle>(stream_.get()));
   refuse_capture("context");
 
   const gpu::properties limits = gpu::describe(device);
-  motor.multiprocessors = limits.multiprocessors;
-  motor.threads_per_multiprocessor = limits.threads_per_multiprocessor;
-  motor.shared_bytes_per_block = limits.shared_bytes_per_block;
+  machine.multiprocessors = limits.multiprocessors;
+  machine.threads_per_multiprocessor = limits.threads_per_multiprocessor;
+  machine.shared_bytes_per_block = limits.shared_bytes_per_block;
 
   host_memory_ = gpu::allocate_pinned(sizeof(signals));
   signals_ = new (host_memory_.get()) signals{};
   workspace_ = gpu::allocate(sizeof(workspace), memory::device);
   auto* space = static_cast<workspace*>(workspace_.get());
-  motor.scratch = space->scratch;
-  motor.totals = space->cleared.totals;
+  machine.scratch = space->scratch;
+  machine.totals = space->cleared.totals;
   status = &space->cleared.status;
-  gpu::queue_zero(&space->cleared, sizeof space->cleared, motor.stream);
-  gpu::wait(motor.stream);  // A graph captured from this context may replay on another stream.
+  gpu::queue_zero(&space->cleared, sizeof space->cleared, machine.stream);
+  gpu::wait(machine.stream);  // A graph captured from this context may replay on another stream.
 }
 
 const std::shared_ptr<context_state>& context_state::of(const context& ctx) {
@@ -80,7 +80,7 @@ void context_state::refuse_capture(const char* function) const {
 }
 
 void context_state::synchronize() const {
-  if (on_gpu()) gpu::wait(motor.stream);
+  if (on_gpu()) gpu::wait(machine.stream);
   if (*overflowed() == 0) return;
   *overflowed() = 0;
   throw overflow{"twinvec: an integer result does not fit in 64 bits, and was not written"};
@@ -88,8 +88,8 @@ void context_state::synchronize() const {
 
 void context_state::copy(void* to, const void* from, std::size_t bytes) const {
   if (on_gpu()) {
-    gpu::queue_copy(to, from, bytes, motor.stream);
-    gpu::wait(motor.stream);
+    gpu::queue_copy(to, from, bytes, machine.stream);
+    gpu::wait(machine.stream);
   } else {
     std::memcpy(to, from, bytes);
   }
@@ -117,7 +117,7 @@ void context_state::receive(void* message, std::size_t bytes) const {
       if (++polls % polls_per_look != 0) continue;
       if (polls == polls_per_look) deadline = clock::now() + patience;
       if (clock::now() < deadline) continue;
-      gpu::wait(motor.stream);
+      gpu::wait(machine.stream);
       if (mail[k] >> 32 != message_number_)
         throw device_error{"twinvec: a kernel ended without a result"};
     }

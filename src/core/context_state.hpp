@@ -19,7 +19,7 @@ struct context_state {
   static const std::shared_ptr<context_state>& of(const context& ctx);
 
   [[nodiscard]] bool on_gpu() const { return backend != impl::cpu; }
-  [[nodiscard]] bool is_capturing() const { return on_gpu() && gpu::is_capturing(motor.stream); }
+  [[nodiscard]] bool is_capturing() const { return on_gpu() && gpu::is_capturing(machine.stream); }
 
   /// Throws `invalid_argument` during a capture, naming the function that would wait.
   void refuse_capture(const char* function) const;
@@ -40,7 +40,7 @@ struct context_state {
   impl backend;
   twinvec::accuracy accuracy;
   int device = -1;
-  engine motor;
+  engine machine;
   control* status = nullptr;
   /// Those that a waiting call asked for; `status` counts those that the back end chose.
   std::uint64_t waited_second_passes = 0;

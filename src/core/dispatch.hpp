@@ -30,7 +30,7 @@ template <class Job>
 void dispatch(context_state& state, const Job& job) {
   static_assert(is_among<Job, family_of<Job>>, "add this job to ops/catalog.hpp");
   const entry<Job>& found = jobs_of<family_of<Job>>(state.backend);
-  found.run(state.motor, job);
+  found.run(state.machine, job);
 }
 
 template <class T>
@@ -44,14 +44,14 @@ void with_type(element type, F f) {
   }(elements<Set>{});
 }
 
-/// Runs `op` on the operands that `on` has bound.
+/// Runs `op` on the operands that `request` has bound.
 template <class Op>
-void map(call& on, const Op& op) {
-  if (on.size() == 0) return;
-  on.for_each_chunk([&](const operands& data, std::int64_t) {
-    dispatch(on.state(), map_job<Op>{op, access<Op>::own(data)});
+void map(call& request, const Op& op) {
+  if (request.size() == 0) return;
+  request.for_each_chunk([&](const operands& data, std::int64_t) {
+    dispatch(request.state(), map_job<Op>{op, access<Op>::own(data)});
   });
-  on.finish();
+  request.finish();
 }
 
 }  // namespace twinvec::detail

@@ -10,9 +10,9 @@ namespace {
 template <template <class> class Op>
 void binary(context& ctx, const char* function, const any_view& x, const any_view& y,
             const any_view& z) {
-  call on{ctx, function};
-  on.bind({{"x", x}, {"y", y}}, {{"z", z}});
-  with_type<numbers>(x.type, [&]<class T>() { map(on, Op<T>{}); });
+  call request{ctx, function};
+  request.bind({{"x", x}, {"y", y}}, {{"z", z}});
+  with_type<numbers>(x.type, [&]<class T>() { map(request, Op<T>{}); });
 }
 
 }  // namespace
@@ -30,61 +30,64 @@ void multiply(context& ctx, const any_view& x, const any_view& y, const any_view
 }
 
 void scale(context& ctx, const any_view& a, const any_view& x) {
-  call on{ctx, "scale"};
-  on.bind({{"x", x}}, {{"x", x}});
+  call request{ctx, "scale"};
+  request.bind({{"x", x}}, {{"x", x}});
   with_type<numbers>(x.type, [&]<class T>() {
     if ((a.type & complexes) != 0) {
-      map(on, scale_op<T>{{}, on.coefficient<scalar_of<T>>("a", a)});
+      map(request, scale_op<T>{{}, request.coefficient<scalar_of<T>>("a", a)});
     } else {
-      map(on, scale_parts_op<T>{{}, on.coefficient<real_of<T>>("a", a)});
+      map(request, scale_parts_op<T>{{}, request.coefficient<real_of<T>>("a", a)});
     }
   });
 }
 
 void axpy(context& ctx, const any_view& a, const any_view& x, const any_view& y) {
-  call on{ctx, "axpy"};
-  on.bind({{"x", x}, {"y", y}}, {{"y", y}});
-  with_type<numbers>(
-      x.type, [&]<class T>() { map(on, axpy_op<T>{{}, on.coefficient<scalar_of<T>>("a", a)}); });
+  call request{ctx, "axpy"};
+  request.bind({{"x", x}, {"y", y}}, {{"y", y}});
+  with_type<numbers>(x.type, [&]<class T>() {
+    map(request, axpy_op<T>{{}, request.coefficient<scalar_of<T>>("a", a)});
+  });
 }
 
 void axpby(context& ctx, const any_view& a, const any_view& x, const any_view& b,
            const any_view& y) {
-  call on{ctx, "axpby"};
-  on.bind({{"x", x}, {"y", y}}, {{"y", y}});
+  call request{ctx, "axpby"};
+  request.bind({{"x", x}, {"y", y}}, {{"y", y}});
   with_type<numbers>(x.type, [&]<class T>() {
     const axpby_op<T> op{
-        {}, on.coefficient<scalar_of<T>>("a", a), on.coefficient<scalar_of<T>>("b", b)};
-    if (op.b.pointer != nullptr || !is_zero(op.b.value)) return map(on, op);
-    on.bind({{"x", x}}, {{"y", y}});  // Saves reading y.
-    map(on, scale_op<T>{{}, op.a});
+        {}, request.coefficient<scalar_of<T>>("a", a), request.coefficient<scalar_of<T>>("b", b)};
+    if (op.b.pointer != nullptr || !is_zero(op.b.value)) return map(request, op);
+    request.bind({{"x", x}}, {{"y", y}});  // Saves reading y.
+    map(request, scale_op<T>{{}, op.a});
   });
 }
 
 void fill(context& ctx, const any_view& a, const any_view& x) {
-  call on{ctx, "fill"};
-  on.bind({}, {{"x", x}});
-  with_type<numbers>(x.type,
-                     [&]<class T>() { map(on, fill_op<T>{on.coefficient<scalar_of<T>>("a", a)}); });
+  call request{ctx, "fill"};
+  request.bind({}, {{"x", x}});
+  with_type<numbers>(x.type, [&]<class T>() {
+    map(request, fill_op<T>{request.coefficient<scalar_of<T>>("a", a)});
+  });
 }
 
 void copy(context& ctx, const any_view& x, const any_view& y) {
-  call on{ctx, "copy"};
-  on.bind({{"x", x}}, {{"y", y}});
-  const argument& from = on.arguments()[0];
-  const argument& to = on.arguments()[1];
+  call request{ctx, "copy"};
+  request.bind({{"x", x}}, {{"y", y}});
+  const argument& from = request.arguments()[0];
+  const argument& to = request.arguments()[1];
   if (from.staged != to.staged && from.view.stride == 1 && to.view.stride == 1) {
-    on.state().refuse_capture("copy");
-    return on.state().copy(y.pointer, x.pointer, x.size * x.element_bytes);  // Needs no staging.
+    request.state().refuse_capture("copy");
+    return request.state().copy(y.pointer, x.pointer,
+                                x.size * x.element_bytes);  // Needs no staging.
   }
-  with_type<numbers>(x.type, [&]<class T>() { map(on, copy_op<T>{}); });
+  with_type<numbers>(x.type, [&]<class T>() { map(request, copy_op<T>{}); });
 }
 
 void swap(context& ctx, const any_view& x, const any_view& y) {
-  call on{ctx, "swap"};
-  if (are_same(x, y)) return on.bind({}, {{"x", x}});
-  on.bind({{"x", x}, {"y", y}}, {{"x", x}, {"y", y}});
-  with_type<numbers>(x.type, [&]<class T>() { map(on, swap_op<T>{}); });
+  call request{ctx, "swap"};
+  if (are_same(x, y)) return request.bind({}, {{"x", x}});
+  request.bind({{"x", x}, {"y", y}}, {{"x", x}, {"y", y}});
+  with_type<numbers>(x.type, [&]<class T>() { map(request, swap_op<T>{}); });
 }
 
 }  // namespace twinvec::detail

@@ -20,26 +20,26 @@ R nearest_to(fixed_point total) {
 template <template <class> class Terms>
 void accumulate_terms(context& ctx, const any_view& acc, std::initializer_list<argument> inputs) {
   static_assert(sizeof(exact_sum) == sizeof(fixed_point));
-  call on{ctx, "accumulate"};
-  context_state& state = on.state();
-  on.bind(inputs);
-  const argument target = on.parameter({"acc", acc}, 1);
+  call request{ctx, "accumulate"};
+  context_state& state = request.state();
+  request.bind(inputs);
+  const argument target = request.parameter({"acc", acc}, 1);
   const auto pass = [&](const operands& data, const delivery& to) {
     with_type<reals>(inputs.begin()->view.type, [&]<class T>() {
       dispatch(state, exact_job<Terms<T>>{{}, access<Terms<T>>::own(data), to});
     });
   };
   if (target.where == place::host) {
-    state.refuse_capture(on.function());
+    state.refuse_capture(request.function());
     fixed_point total{};
-    add_second_pass(on, pass, {&total, 1});
+    add_second_pass(request, pass, {&total, 1});
     add_total(*static_cast<fixed_point*>(acc.pointer), total);
   } else {
     const goal aim{.what = formula::accumulate, .first = static_cast<char*>(target.for_kernels)};
-    on.for_each_chunk(
+    request.for_each_chunk(
         [&](const operands& data, std::int64_t) { pass(data, {aim, {}, state.status}); });
   }
-  on.finish();
+  request.finish();
 }
 
 }  // namespace

@@ -8,10 +8,10 @@ namespace {
 
 void find(context& ctx, const char* function, ranking by, formula what, const any_view& x,
           const destination& to) {
-  call on{ctx, function};
-  on.bind({{"x", x}});
-  with_type<numbers>(x.type,
-                     [&]<class T>() { run_fold(on, plan(on, what, to), extremum_fold<T>{by}); });
+  call request{ctx, function};
+  request.bind({{"x", x}});
+  with_type<numbers>(
+      x.type, [&]<class T>() { run_fold(request, plan(request, what, to), extremum_fold<T>{by}); });
 }
 
 }  // namespace

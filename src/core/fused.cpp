@@ -14,92 +14,92 @@ constexpr std::size_t most_dots = 8;
 
 /// Binds x and up to eight of ys from number `first` on, and returns how many. The kernels take
 /// four or eight, so x stands in for the rest: those loads hit the cache.
-std::size_t bind_dots(call& on, const any_view& x, const vector_list& ys, std::size_t first) {
+std::size_t bind_dots(call& request, const any_view& x, const vector_list& ys, std::size_t first) {
   const std::size_t count = std::min(ys.count - first, most_dots);
   std::array<argument, 1 + most_dots> inputs;
   inputs.fill({"x", x});
   for (std::size_t k = 0; k < count; ++k) {
     inputs[1 + k] = {"ys", ys.y_at(ys.ys, first + k), static_cast<int>(first + k)};
   }
-  on.bind(std::span{inputs}.first(1 + (count <= most_dots / 2 ? most_dots / 2 : most_dots)));
+  request.bind(std::span{inputs}.first(1 + (count <= most_dots / 2 ? most_dots / 2 : most_dots)));
   return count;
 }
 
 template <class T>
-void run_dots(call& on, reduction job) {
+void run_dots(call& request, reduction job) {
   const auto second = [&](const operands& data, const delivery& to, int result) {
-    dispatch(on.state(),
+    dispatch(request.state(),
              exact_job<dot_terms<T>>{{}, {{data.at[0], data.at[1 + result]}, data.size}, to});
   };
   job.second = second;
   job.second_passes = job.aim.results;
   if (job.aim.results <= four_dots_terms<T>::count) {
-    run_first_pass(on, job, four_dots_terms<T>{});
+    run_first_pass(request, job, four_dots_terms<T>{});
   } else {
-    run_first_pass(on, job, eight_dots_terms<T>{});
+    run_first_pass(request, job, eight_dots_terms<T>{});
   }
 }
 
 /// The first pass has written y, so the second is `Plain` over the inputs after x.
 template <class Plain, class Fused>
-void run_fused(call& on, reduction job, const Fused& terms) {
+void run_fused(call& request, reduction job, const Fused& terms) {
   const auto second = [&](const operands& data, const delivery& to, int) {
     const operand_array<2> after_x{{data.at[1], data.at[2]}, data.size};
-    dispatch(on.state(), exact_job<Plain>{{}, access<Plain>::own(after_x), to});
+    dispatch(request.state(), exact_job<Plain>{{}, access<Plain>::own(after_x), to});
   };
   job.second = second;
   job.second_passes = 1;
-  run_first_pass(on, job, terms);
+  run_first_pass(request, job, terms);
 }
 
-void axpy_square(call& on, formula what, const any_view& a, const any_view& x, const any_view& y,
-                 const destination& to) {
-  on.bind({{"x", x}, {"y", y}}, {{"y", y}});
+void axpy_square(call& request, formula what, const any_view& a, const any_view& x,
+                 const any_view& y, const destination& to) {
+  request.bind({{"x", x}, {"y", y}}, {{"y", y}});
   with_type<float_or_double>(x.type, [&]<class T>() {
-    const axpy_square_terms<T> terms{{}, on.coefficient<T>("a", a)};
-    run_fused<square_terms<T>>(on, plan(on, what, to), terms);
+    const axpy_square_terms<T> terms{{}, request.coefficient<T>("a", a)};
+    run_fused<square_terms<T>>(request, plan(request, what, to), terms);
   });
 }
 
 }  // namespace
 
 void dots(context& ctx, const any_view& x, const vector_list& ys, const destination& to) {
-  call on{ctx, "dots"};
+  call request{ctx, "dots"};
   argument result;
   std::size_t checked = 0;
   do {  // All, before any result is written.
-    checked += bind_dots(on, x, ys, checked);
-    result = on.result(to.view, ys.count);
-    if (on.is_staged()) on.state().refuse_capture(on.function());
+    checked += bind_dots(request, x, ys, checked);
+    result = request.result(to.view, ys.count);
+    if (request.is_staged()) request.state().refuse_capture(request.function());
   } while (checked < ys.count);
 
   for (std::size_t first = 0; first < ys.count; first += most_dots) {
-    if (ys.count > most_dots) bind_dots(on, x, ys, first);
+    if (ys.count > most_dots) bind_dots(request, x, ys, first);
     reduction job{goal_for(formula::sum, result), result, to.group};
     job.aim.results = static_cast<int>(std::min(ys.count - first, most_dots));
     const auto skipped = static_cast<std::int64_t>(first) * job.aim.stride_bytes;
     job.aim.first += skipped;
     job.result.view.pointer = element_at(result.view.pointer, skipped, 1);
-    with_type<float_or_double>(x.type, [&]<class T>() { run_dots<T>(on, job); });
+    with_type<float_or_double>(x.type, [&]<class T>() { run_dots<T>(request, job); });
   }
 }
 
 void axpy_dot(context& ctx, const any_view& a, const any_view& x, const any_view& y,
               const any_view& z, const destination& to) {
-  call on{ctx, "axpy_dot"};
-  on.bind({{"x", x}, {"y", y}, {"z", z}}, {{"y", y}});
-  if (are_same(on.arguments()[1].view, on.arguments()[2].view))
-    return axpy_square(on, formula::sum, a, x, y, to);
+  call request{ctx, "axpy_dot"};
+  request.bind({{"x", x}, {"y", y}, {"z", z}}, {{"y", y}});
+  if (are_same(request.arguments()[1].view, request.arguments()[2].view))
+    return axpy_square(request, formula::sum, a, x, y, to);
   with_type<float_or_double>(x.type, [&]<class T>() {
-    const axpy_dot_terms<T> terms{{}, on.coefficient<T>("a", a)};
-    run_fused<dot_terms<T>>(on, plan(on, formula::sum, to), terms);
+    const axpy_dot_terms<T> terms{{}, request.coefficient<T>("a", a)};
+    run_fused<dot_terms<T>>(request, plan(request, formula::sum, to), terms);
   });
 }
 
 void axpy_nrm2(context& ctx, const any_view& a, const any_view& x, const any_view& y,
                const destination& to) {
-  call on{ctx, "axpy_nrm2"};
-  axpy_square(on, formula::root, a, x, y, to);
+  call request{ctx, "axpy_nrm2"};
+  axpy_square(request, formula::root, a, x, y, to);
 }
 
 }  // namespace twinvec::detail

@@ -10,13 +10,13 @@ namespace twinvec::detail {
 namespace {
 
 /// A view's elements in rising order, in bytes.
-struct teeth {
+struct byte_pattern {
   std::int64_t first;
   std::int64_t width;
   std::int64_t pitch;
   std::int64_t count;
 
-  explicit teeth(const any_view& x)
+  explicit byte_pattern(const any_view& x)
       : first{reinterpret_cast<std::intptr_t>(x.pointer)},
         width{static_cast<std::int64_t>(x.element_bytes)},
         pitch{std::max<std::int64_t>(std::abs(x.stride), 1) * width},
@@ -37,8 +37,8 @@ struct teeth {
 
 bool overlap(const any_view& a, const any_view& b) {
   if (a.size == 0 || b.size == 0) return false;
-  teeth sparse{a};
-  teeth dense{b};
+  byte_pattern sparse{a};
+  byte_pattern dense{b};
   if (sparse.end() <= dense.first || dense.end() <= sparse.first) return false;
   if (sparse.pitch < dense.pitch) std::swap(sparse, dense);
 

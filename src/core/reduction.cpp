@@ -28,9 +28,9 @@ unsigned gate_of_pass(const reduction& job, int pass) {
 }
 
 /// Both passes go on the stream, and the device decides whether the second does anything.
-void queue(call& on, const reduction& job) {
-  context_state& state = on.state();
-  on.for_each_chunk([&](const operands& data, std::int64_t) {
+void queue(call& request, const reduction& job) {
+  context_state& state = request.state();
+  request.for_each_chunk([&](const operands& data, std::int64_t) {
     job.first(data, {job.aim, {}, state.status, state.overflowed()});
     for (int pass = 0; pass < job.second_passes; ++pass) {
       job.second(
@@ -41,14 +41,14 @@ void queue(call& on, const reduction& job) {
   });
 }
 
-peers::share wait_for_first_pass(call& on, const reduction& job) {
-  context_state& state = on.state();
-  peers::share mine{on.size(), {}, {}};
-  on.for_each_chunk([&](const operands& data, std::int64_t first) {
+peers::share wait_for_first_pass(call& request, const reduction& job) {
+  context_state& state = request.state();
+  peers::share mine{request.size(), {}, {}};
+  request.for_each_chunk([&](const operands& data, std::int64_t first) {
     job.first(data, {job.aim, state.expect_message(), state.status});
     const std::size_t bytes = job.kind.bytes;
     const auto count =
-        static_cast<std::size_t>(posted_totals(state.motor.last_launch.blocks, bytes));
+        static_cast<std::size_t>(posted_totals(state.machine.last_launch.blocks, bytes));
     std::byte totals[most_posted_totals * peers::share::most_bytes];
     state.receive(totals, count * bytes);
     for (std::size_t k = 0; k < count; ++k) {
@@ -63,18 +63,18 @@ peers::share wait_for_first_pass(call& on, const reduction& job) {
 }
 
 /// Every process merges the same shares in the same order, so all agree on what is undecided.
-peers::share merge_with_peers(const call& on, const reduction& job, peers::share mine) {
+peers::share merge_with_peers(const call& request, const reduction& job, peers::share mine) {
   const goal& aim = job.aim;
-  mine.signature[0] = static_cast<std::int64_t>(std::hash<std::string_view>{}(on.function()));
+  mine.signature[0] = static_cast<std::int64_t>(std::hash<std::string_view>{}(request.function()));
   mine.signature[1] = aim.ddof;
-  mine.signature[2] = std::int64_t{on.arguments()[0].view.type} << 48 |
+  mine.signature[2] = std::int64_t{request.arguments()[0].view.type} << 48 |
                       std::int64_t{aim.type} << 32 | std::int64_t{aim.results} << 16 |
                       static_cast<std::int64_t>(job.kind.bytes);
   const std::span<const peers::share> shares = job.group->exchange(mine);
   peers::share all = shares.front();
   for (const peers::share& next : shares.subspan(1)) {
     if (!std::ranges::equal(next.signature, all.signature)) {
-      on.refuse("the ranks differ in the call, its element type, ddof or accuracy");
+      request.refuse("the ranks differ in the call, its element type, ddof or accuracy");
     }
     job.kind.merge(all.total, next.total, all.count);
     all.count += next.count;
@@ -82,12 +82,12 @@ peers::share merge_with_peers(const call& on, const reduction& job, peers::share
   return all;
 }
 
-void store(const call& on, const reduction& job, const goal& local) {
+void store(const call& request, const reduction& job, const goal& local) {
   const auto bytes = static_cast<std::size_t>(local.stride_bytes);
   for (int k = 0; k < local.results; ++k) {
     char* to = static_cast<char*>(job.result.view.pointer) + k * job.aim.stride_bytes;
     if (job.result.where == place::device) {
-      on.state().copy(to, &local.result<char>(k), bytes);
+      request.state().copy(to, &local.result<char>(k), bytes);
     } else {
       std::memcpy(to, &local.result<char>(k), bytes);
     }
@@ -95,12 +95,13 @@ void store(const call& on, const reduction& job, const goal& local) {
 }
 
 /// The host gets the totals, rounds them, and asks for a second pass only if it needs one.
-void wait(call& on, const reduction& job) {
-  on.state().refuse_capture(on.function());
-  peers::share total = wait_for_first_pass(on, job);
+void wait(call& request, const reduction& job) {
+  request.state().refuse_capture(request.function());
+  peers::share total = wait_for_first_pass(request, job);
   if (job.group != nullptr) {
-    on.finish();  // It can throw, and after the last exchange the peers would not hear of that.
-    total = merge_with_peers(on, job, total);
+    request
+        .finish();  // It can throw, and after the last exchange the peers would not hear of that.
+    total = merge_with_peers(request, job, total);
   }
 
   alignas(8) char results[most_results * 8];
@@ -108,11 +109,11 @@ void wait(call& on, const reduction& job) {
   aim.count = total.count;
   aim.first = results;
   aim.stride_bytes = bytes_of_result(aim);
-  if (job.group != nullptr) check_count(on, aim);
+  if (job.group != nullptr) check_count(request, aim);
 
   const unsigned undecided = job.kind.finish(total.total, aim);
   if (undecided != 0 && job.second_passes == 0) {
-    throw overflow{std::string{"twinvec::"} + on.function() +
+    throw overflow{std::string{"twinvec::"} + request.function() +
                    ": the result does not fit in 64 bits"};
   }
   for (int pass = 0; pass < job.second_passes; ++pass) {
@@ -120,12 +121,13 @@ void wait(call& on, const reduction& job) {
     std::array<fixed_point, engine::totals_per_copy> storage{};
     const std::span totals = std::span{storage}.first(static_cast<std::size_t>(job.totals));
     add_second_pass(
-        on, [&](const operands& data, const delivery& to) { job.second(data, to, pass); }, totals);
+        request, [&](const operands& data, const delivery& to) { job.second(data, to, pass); },
+        totals);
     if (job.group != nullptr) job.group->add(totals);
     finish_exact(goal_of_pass(job, aim, pass), totals.data());
-    ++on.state().waited_second_passes;
+    ++request.state().waited_second_passes;
   }
-  store(on, job, aim);
+  store(request, job, aim);
 }
 
 }  // namespace
@@ -139,24 +141,24 @@ goal goal_for(formula what, const argument& result, std::int64_t ddof) {
   return {what, what == formula::index ? i64 : view.type, 1, 0, ddof, first, view.stride * bytes};
 }
 
-reduction plan(call& on, formula what, const destination& to, std::int64_t ddof) {
-  const argument result = on.result(to.view, 1);
+reduction plan(call& request, formula what, const destination& to, std::int64_t ddof) {
+  const argument result = request.result(to.view, 1);
   return {goal_for(what, result, ddof), result, to.group};
 }
 
-void check_count(const call& on, const goal& aim, const char* what) {
+void check_count(const call& request, const goal& aim, const char* what) {
   if (aim.what == formula::sum || aim.what == formula::root) return;
-  if (aim.count == 0) on.refuse(std::string{what} + " is empty");
+  if (aim.count == 0) request.refuse(std::string{what} + " is empty");
   if (aim.ddof < 0 || aim.ddof >= aim.count) {
-    on.refuse("ddof is " + std::to_string(aim.ddof) + " but " + what + " has " +
-              elements_text(static_cast<std::size_t>(aim.count)) + "; use 0 to " +
-              std::to_string(aim.count - 1));
+    request.refuse("ddof is " + std::to_string(aim.ddof) + " but " + what + " has " +
+                   elements_text(static_cast<std::size_t>(aim.count)) + "; use 0 to " +
+                   std::to_string(aim.count - 1));
   }
 }
 
-void add_second_pass(call& on, first_pass pass, std::span<fixed_point> totals) {
-  context_state& state = on.state();
-  on.for_each_chunk([&](const operands& data, std::int64_t) {
+void add_second_pass(call& request, first_pass pass, std::span<fixed_point> totals) {
+  context_state& state = request.state();
+  request.for_each_chunk([&](const operands& data, std::int64_t) {
     pass(data, {{}, state.expect_message(), state.status});
     fixed_point received[engine::totals_per_copy];
     state.receive(received, totals.size_bytes());
@@ -164,15 +166,15 @@ void add_second_pass(call& on, first_pass pass, std::span<fixed_point> totals) {
   });
 }
 
-void run(call& on, reduction job) {
-  job.aim.count = on.size();
-  if (job.group == nullptr) check_count(on, job.aim);
-  if (job.group != nullptr || job.result.where == place::host || on.is_staged()) {
-    wait(on, job);
+void run(call& request, reduction job) {
+  job.aim.count = request.size();
+  if (job.group == nullptr) check_count(request, job.aim);
+  if (job.group != nullptr || job.result.where == place::host || request.is_staged()) {
+    wait(request, job);
   } else {
-    queue(on, job);
+    queue(request, job);
   }
-  if (job.group == nullptr) on.finish();
+  if (job.group == nullptr) request.finish();
 }
 
 }  // namespace twinvec::detail

@@ -64,54 +64,55 @@ struct reduction {
 /// The goal of giving `what` as each element of `result`.
 goal goal_for(formula what, const argument& result, std::int64_t ddof = 0);
 
-/// Checks the destination of one value, for the operands that `on` has bound.
-reduction plan(call& on, formula what, const destination& to, std::int64_t ddof = 0);
+/// Checks the destination of one value, for the operands that `request` has bound.
+reduction plan(call& request, formula what, const destination& to, std::int64_t ddof = 0);
 
 /// Refuses a count, of elements in `what`, that the goal has no answer for.
-void check_count(const call& on, const goal& aim, const char* what = "x");
+void check_count(const call& request, const goal& aim, const char* what = "x");
 
-void run(call& on, reduction job);
+void run(call& request, reduction job);
 
 /// Waits for a second pass over all chunks, and adds what it gives to `totals`.
-void add_second_pass(call& on, first_pass pass, std::span<fixed_point> totals);
+void add_second_pass(call& request, first_pass pass, std::span<fixed_point> totals);
 
 /// Runs `job` with `fold` as its first pass.
 template <class Fold>
-void run_fold(call& on, reduction job, const Fold& fold) {
+void run_fold(call& request, reduction job, const Fold& fold) {
   const auto first = [&](const operands& data, const delivery& to) {
-    dispatch(on.state(), reduce_job<Fold>{fold, access<Fold>::own(data), to});
+    dispatch(request.state(), reduce_job<Fold>{fold, access<Fold>::own(data), to});
   };
   job.kind = accumulator_kind::of<typename Fold::accumulator>();
   job.first = first;
   if (!Fold::accumulator::has_second_pass) job.second_passes = 0;
-  run(on, job);
+  run(request, job);
 }
 
 /// Runs `job` with the first pass over `terms` that suits its accuracy and result type.
 template <class Terms>
-void run_first_pass(call& on, const reduction& job, const Terms& terms) {
+void run_first_pass(call& request, const reduction& job, const Terms& terms) {
   if constexpr (is_among<reduce_job<fast_fold<Terms>>, reduce_jobs>) {
-    if (on.state().accuracy == accuracy::fast && job.aim.type == code_of<typename Terms::real>) {
-      return run_fold(on, job, fast_fold<Terms>{terms});
+    if (request.state().accuracy == accuracy::fast &&
+        job.aim.type == code_of<typename Terms::real>) {
+      return run_fold(request, job, fast_fold<Terms>{terms});
     }
   }
   if constexpr (!is_among<reduce_job<exact_fold<Terms>>, reduce_jobs>) {
-    run_fold(on, job, wide_fold<Terms>{terms});
+    run_fold(request, job, wide_fold<Terms>{terms});
   } else if constexpr (is_among<reduce_job<wide_fold<Terms>>, reduce_jobs>) {
-    job.aim.type == f64 ? run_fold(on, job, wide_fold<Terms>{terms})
-                        : run_fold(on, job, exact_fold<Terms>{terms});
+    job.aim.type == f64 ? run_fold(request, job, wide_fold<Terms>{terms})
+                        : run_fold(request, job, exact_fold<Terms>{terms});
   } else {
-    run_fold(on, job, exact_fold<Terms>{terms});
+    run_fold(request, job, exact_fold<Terms>{terms});
   }
 }
 
 /// Gives `job` a second pass over `terms`, and calls then(job).
 template <class Terms, class Then>
-void with_second_pass(call& on, reduction job, const Terms& terms, Then then) {
+void with_second_pass(call& request, reduction job, const Terms& terms, Then then) {
   const auto second = [&]([[maybe_unused]] const operands& data,
                           [[maybe_unused]] const delivery& to, int) {
     if constexpr (is_among<exact_job<Terms>, exact_jobs>)
-      dispatch(on.state(), exact_job<Terms>{terms, access<Terms>::own(data), to});
+      dispatch(request.state(), exact_job<Terms>{terms, access<Terms>::own(data), to});
   };
   job.second = second;
   job.second_passes = 1;
@@ -121,8 +122,9 @@ void with_second_pass(call& on, reduction job, const Terms& terms, Then then) {
 
 /// The whole of a reduction that adds up `terms`.
 template <class Terms>
-void run_terms(call& on, const reduction& job, const Terms& terms) {
-  with_second_pass(on, job, terms, [&](const reduction& both) { run_first_pass(on, both, terms); });
+void run_terms(call& request, const reduction& job, const Terms& terms) {
+  with_second_pass(request, job, terms,
+                   [&](const reduction& both) { run_first_pass(request, both, terms); });
 }
 
 }  // namespace twinvec::detail

@@ -8,59 +8,61 @@ namespace {
 
 constexpr std::size_t param_size = 5;
 
-void require_size(const call& on, const char* name, const any_view& x, std::size_t size) {
+void require_size(const call& request, const char* name, const any_view& x, std::size_t size) {
   if (x.size != size)
-    on.refuse(name + (" has " + elements_text(x.size)) + " but needs " + std::to_string(size));
+    request.refuse(name + (" has " + elements_text(x.size)) + " but needs " + std::to_string(size));
 }
 
 }  // namespace
 
 void rot(context& ctx, const any_view& x, const any_view& y, const any_view& c, const any_view& s) {
-  call on{ctx, "rot"};
-  on.bind({{"x", x}, {"y", y}}, {{"x", x}, {"y", y}});
+  call request{ctx, "rot"};
+  request.bind({{"x", x}, {"y", y}}, {{"x", x}, {"y", y}});
   with_type<floating>(x.type, [&]<class T>() {
-    map(on, rot_op<T>{{}, on.coefficient<real_of<T>>("c", c), on.coefficient<real_of<T>>("s", s)});
+    map(request,
+        rot_op<T>{
+            {}, request.coefficient<real_of<T>>("c", c), request.coefficient<real_of<T>>("s", s)});
   });
 }
 
 void rotm(context& ctx, const any_view& x, const any_view& y, const any_view& param) {
-  call on{ctx, "rotm"};
-  on.bind({{"x", x}, {"y", y}}, {{"x", x}, {"y", y}});
-  const argument given = on.parameter({"param", param}, param_size);
+  call request{ctx, "rotm"};
+  request.bind({{"x", x}, {"y", y}}, {{"x", x}, {"y", y}});
+  const argument given = request.parameter({"param", param}, param_size);
   with_type<float_or_double>(x.type, [&]<class T>() {
     const auto at = [&](int k) { return call::scalar_at<T>(given, k); };
     const rotm_op<T> op{{}, at(0), at(1), at(2), at(3), at(4)};
     const T flag = op.flag.value;  // 0 if only the device knows it.
     if (flag != -2 && flag != -1 && flag != 0 && flag != 1)
-      on.refuse("param[0] must be -2, -1, 0 or 1");
-    map(on, op);
+      request.refuse("param[0] must be -2, -1, 0 or 1");
+    map(request, op);
   });
 }
 
 void rotg(context& ctx, const any_view& a, const any_view& b, const any_view& c,
           const any_view& s) {
-  call on{ctx, "rotg"};
-  require_size(on, "a", a, 1);
-  on.bind({{"a", a}, {"b", b}}, {{"a", a}, {"b", b}, {"c", c}, {"s", s}});
-  with_type<blas_types>(a.type, [&]<class T>() { map(on, rotg_op<T>{}); });
+  call request{ctx, "rotg"};
+  require_size(request, "a", a, 1);
+  request.bind({{"a", a}, {"b", b}}, {{"a", a}, {"b", b}, {"c", c}, {"s", s}});
+  with_type<blas_types>(a.type, [&]<class T>() { map(request, rotg_op<T>{}); });
 }
 
 void rotmg(context& ctx, const any_view& d1, const any_view& d2, const any_view& x1,
            const any_view& y1, const any_view& param) {
-  call on{ctx, "rotmg"};
-  require_size(on, "d1", d1, 1);
-  require_size(on, "param", param, param_size);
-  on.examine({"param", param});
+  call request{ctx, "rotmg"};
+  require_size(request, "d1", d1, 1);
+  require_size(request, "param", param, param_size);
+  request.examine({"param", param});
   const auto at = [&](int k) {
     any_view one = param;
     one.pointer = element_at(param.pointer, k * param.stride, param.element_bytes);
     one.size = 1;
     return argument{"param", one, k};
   };
-  on.bind({{"d1", d1}, {"d2", d2}, {"x1", x1}},
-          {{"d1", d1}, {"d2", d2}, {"x1", x1}, at(0), at(1), at(2), at(3), at(4)});
-  with_type<float_or_double>(d1.type,
-                             [&]<class T>() { map(on, rotmg_op<T>{on.coefficient<T>("y1", y1)}); });
+  request.bind({{"d1", d1}, {"d2", d2}, {"x1", x1}},
+               {{"d1", d1}, {"d2", d2}, {"x1", x1}, at(0), at(1), at(2), at(3), at(4)});
+  with_type<float_or_double>(
+      d1.type, [&]<class T>() { map(request, rotmg_op<T>{request.coefficient<T>("y1", y1)}); });
 }
 
 }  // namespace twinvec::detail

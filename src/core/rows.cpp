@@ -20,13 +20,13 @@ void run_batch(const batch_call& batch, const row_reducers& reduce) {
   } else {
     reduce.together(rows, batch.delivery_to(batch.result.for_kernels, batch.result.view.stride));
   }
-  if (batch.is_staged() || batch.result.where == place::host) batch.on.state().synchronize();
-  batch.on.finish();
+  if (batch.is_staged() || batch.result.where == place::host) batch.request.state().synchronize();
+  batch.request.finish();
 }
 
 void clear_undecided(context_state& state) {
   if (state.on_gpu()) {
-    gpu::queue_zero(&state.status->undecided, sizeof state.status->undecided, state.motor.stream);
+    gpu::queue_zero(&state.status->undecided, sizeof state.status->undecided, state.machine.stream);
   } else {
     state.status->undecided = 0;
   }
@@ -34,22 +34,22 @@ void clear_undecided(context_state& state) {
 
 template <class Fold>
 void reduce_rows(const batch_call& batch, const Fold& fold) {
-  call& on = batch.on;
+  call& request = batch.request;
   constexpr bool two_passes = Fold::accumulator::has_second_pass;
   const auto together = [&](const row_set& rows, const row_delivery& to) {
-    if constexpr (two_passes) clear_undecided(on.state());
-    dispatch(on.state(), rows_job<Fold>{fold, rows, to});
+    if constexpr (two_passes) clear_undecided(request.state());
+    dispatch(request.state(), rows_job<Fold>{fold, rows, to});
     if constexpr (two_passes)
-      dispatch(on.state(), exact_rows_job<decltype(fold.terms)>{fold.terms, rows, to});
+      dispatch(request.state(), exact_rows_job<decltype(fold.terms)>{fold.terms, rows, to});
   };
   const auto alone = [&](std::span<const argument> row, const any_view& result) {
-    on.bind(row);
-    const reduction job = plan(on, batch.aim.what, {result}, batch.aim.ddof);
+    request.bind(row);
+    const reduction job = plan(request, batch.aim.what, {result}, batch.aim.ddof);
     if constexpr (two_passes) {
-      with_second_pass(on, job, fold.terms,
-                       [&](const reduction& both) { run_fold(on, both, fold); });
+      with_second_pass(request, job, fold.terms,
+                       [&](const reduction& both) { run_fold(request, both, fold); });
     } else {
-      run_fold(on, job, fold);
+      run_fold(request, job, fold);
     }
   };
   run_batch(batch, {together, alone});
@@ -58,43 +58,43 @@ void reduce_rows(const batch_call& batch, const Fold& fold) {
 }  // namespace
 
 void sum(context& ctx, const any_batch& x, const any_view& result) {
-  call on{ctx, "sum"};
-  const batch_call batch{on, formula::sum, 0, x, nullptr, result};
+  call request{ctx, "sum"};
+  const batch_call batch{request, formula::sum, 0, x, nullptr, result};
   with_type<numbers>(x.first.type,
                      [&]<class T>() { reduce_rows(batch, exact_fold<sum_terms<T>>{}); });
 }
 
 void dot(context& ctx, const any_batch& x, const any_batch& y, const any_view& result) {
-  call on{ctx, "dot"};
-  const batch_call batch{on, formula::sum, 0, x, &y, result};
+  call request{ctx, "dot"};
+  const batch_call batch{request, formula::sum, 0, x, &y, result};
   with_type<numbers>(x.first.type,
                      [&]<class T>() { reduce_rows(batch, exact_fold<dot_terms<T>>{}); });
 }
 
 void nrm2(context& ctx, const any_batch& x, const any_view& result) {
-  call on{ctx, "nrm2"};
-  const batch_call batch{on, formula::root, 0, x, nullptr, result};
+  call request{ctx, "nrm2"};
+  const batch_call batch{request, formula::root, 0, x, nullptr, result};
   with_type<floating>(x.first.type,
                       [&]<class T>() { reduce_rows(batch, exact_fold<square_terms<T>>{}); });
 }
 
 void mean(context& ctx, const any_batch& x, const any_view& result) {
-  call on{ctx, "mean"};
-  const batch_call batch{on, formula::mean, 0, x, nullptr, result};
+  call request{ctx, "mean"};
+  const batch_call batch{request, formula::mean, 0, x, nullptr, result};
   with_type<reals>(x.first.type,
                    [&]<class T>() { reduce_rows(batch, exact_fold<sum_terms<T>>{}); });
 }
 
 void variance(context& ctx, const any_batch& x, std::int64_t ddof, const any_view& result) {
-  call on{ctx, "variance"};
-  const batch_call batch{on, formula::variance, ddof, x, nullptr, result};
+  call request{ctx, "variance"};
+  const batch_call batch{request, formula::variance, ddof, x, nullptr, result};
   with_type<reals>(x.first.type,
                    [&]<class T>() { reduce_rows(batch, wide_fold<moment_terms<T>>{}); });
 }
 
 void argmax(context& ctx, const any_batch& x, const any_view& result) {
-  call on{ctx, "argmax"};
-  const batch_call batch{on, formula::index, 0, x, nullptr, result};
+  call request{ctx, "argmax"};
+  const batch_call batch{request, formula::index, 0, x, nullptr, result};
   with_type<ordered>(x.first.type,
                      [&]<class T>() { reduce_rows(batch, extremum_fold<T>{ranking::greatest}); });
 }

@@ -11,7 +11,7 @@ namespace {
 
 class row_stager {
  public:
-  explicit row_stager(const batch_call& batch) : batch_{batch}, state_{batch.on.state()} {
+  explicit row_stager(const batch_call& batch) : batch_{batch}, state_{batch.request.state()} {
     for (const argument& x : batch.inputs())
       bytes_per_element_ += x.staged ? x.view.element_bytes : 0;
     if (batch.segments) read_offsets();
@@ -39,7 +39,7 @@ class row_stager {
     rows.count = end - first;
     for (std::size_t k = 0; k < batch_.input_count; ++k) place_input(k, first, rows);
     if (batch_.segments) place_offsets(first, rows);
-    if (used_ > 0) gpu::queue_copy(area_.device, area_.pinned, used_, state_.motor.stream);
+    if (used_ > 0) gpu::queue_copy(area_.device, area_.pinned, used_, state_.machine.stream);
 
     // The results start as they are, so that one which overflows stays unwritten.
     const argument& result = batch_.result;
@@ -48,18 +48,18 @@ class row_stager {
     if (!result.staged) {
       reduce.together(rows, batch_.delivery_to(element_at(result.for_kernels, skipped, bytes),
                                                result.view.stride));
-      return gpu::wait(state_.motor.stream);
+      return gpu::wait(state_.machine.stream);
     }
     char* callers = element_at(result.view.pointer, skipped, bytes);
     const std::size_t all_bytes = static_cast<std::size_t>(rows.count) * bytes;
     const staging::area slot = claim(all_bytes);
     copy_on_host(slot.pinned, 1, callers, result.view.stride, rows.count, bytes,
-                 state_.motor.cpu_threads);
-    gpu::queue_copy(slot.device, slot.pinned, all_bytes, state_.motor.stream);
+                 state_.machine.cpu_threads);
+    gpu::queue_copy(slot.device, slot.pinned, all_bytes, state_.machine.stream);
     reduce.together(rows, batch_.delivery_to(slot.device, 1));
     state_.copy(slot.pinned, slot.device, all_bytes);
     copy_on_host(callers, result.view.stride, slot.pinned, 1, rows.count, bytes,
-                 state_.motor.cpu_threads);
+                 state_.machine.cpu_threads);
   }
 
  private:
@@ -114,7 +114,7 @@ class row_stager {
     for (std::int64_t done = 0, row = first; done < elements; done += run, ++row) {
       copy_on_host(element_at(slot.pinned, done, bytes), 1,
                    batch_.piece(k, row, begin, run).pointer, x.view.stride, run, bytes,
-                   state_.motor.cpu_threads);
+                   state_.machine.cpu_threads);
     }
     rows.first.at[k] = {slot.device, 1};
     rows.steps[k] = batch_.aim.count;
@@ -141,9 +141,9 @@ class row_stager {
 }  // namespace
 
 void stage_rows(const batch_call& batch, const row_reducers& reduce) {
-  context_state& state = batch.on.state();
-  state.refuse_capture(batch.on.function());
-  gpu::wait(state.motor.stream);  // Queued work may still be writing a pinned input.
+  context_state& state = batch.request.state();
+  state.refuse_capture(batch.request.function());
+  gpu::wait(state.machine.stream);  // Queued work may still be writing a pinned input.
   row_stager stager{batch};
   for (std::int64_t first = 0; first < batch.count;) {
     const std::int64_t end = stager.group_end(first);

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_useful_bytes = std::size_t{96} << 20;
 
 /// A host operand, which may be several of the arguments.
-struct traveller {
+struct host_operand {
   const argument* source;
   bool read = false;
   bool written = false;
@@ -47,18 +47,18 @@ class staging::pipeline {
     for (std::size_t k = 0; k < arguments.size(); ++k) {
       if (!arguments[k].staged) continue;
       auto found = find(arguments[k]);
-      if (found == travellers_.end()) {
-        found = travellers_.insert(found, {&arguments[k]});
+      if (found == host_operands_.end()) {
+        found = host_operands_.insert(found, {&arguments[k]});
         bytes_per_index += found->element_bytes();
       }
       (k < inputs ? found->read : found->written) = true;
     }
 
-    const std::size_t room = stage.limit_ / slots - (travellers_.size() + 1) * alignment;
+    const std::size_t room = stage.limit_ / slots - (host_operands_.size() + 1) * alignment;
     chunk_size_ = std::min(size_, static_cast<std::int64_t>(room / bytes_per_index));
     if (chunk_size_ == 0)
       throw invalid_argument{"twinvec: staging_bytes is too small for one element of each operand"};
-    for (traveller& one : travellers_) {
+    for (host_operand& one : host_operands_) {
       one.offset = slot_bytes_;
       slot_bytes_ += (bytes_of(one, 0) + alignment - 1) / alignment * alignment;
     }
@@ -70,7 +70,7 @@ class staging::pipeline {
 
   void upload(std::int64_t c) const {
     auto* stream = static_cast<stream_handle>(stage_.upload_stream_.get());
-    for (const traveller& one : travellers_) {
+    for (const host_operand& one : host_operands_) {
       if (!one.read) continue;
       const char* from = one.at(c * chunk_size_);
       if (!one.is_direct()) {
@@ -101,7 +101,7 @@ class staging::pipeline {
   void download(std::int64_t c) const {
     auto* stream = static_cast<stream_handle>(stage_.download_stream_.get());
     gpu::queue_wait(stream, event(c));
-    for (const traveller& one : travellers_) {
+    for (const host_operand& one : host_operands_) {
       if (!one.written) continue;
       gpu::queue_copy(one.is_direct() ? one.at(c * chunk_size_) : pinned(one, c), device(one, c),
                       bytes_of(one, c), stream);
@@ -112,7 +112,7 @@ class staging::pipeline {
   /// Frees the chunk's slot.
   void retire(std::int64_t c) const {
     gpu::wait(event(c));
-    for (const traveller& one : travellers_) {
+    for (const host_operand& one : host_operands_) {
       if (!one.written || one.is_direct()) continue;
       copy_on_host(one.at(c * chunk_size_), one.source->view.stride, pinned(one, c), 1, length(c),
                    one.element_bytes(), stage_.cpu_threads_);
@@ -120,24 +120,25 @@ class staging::pipeline {
   }
 
  private:
-  std::vector<traveller>::iterator find(const argument& x) {
-    return std::ranges::find_if(
-        travellers_, [&](const traveller& one) { return are_same(one.source->view, x.view); });
+  std::vector<host_operand>::iterator find(const argument& x) {
+    return std::ranges::find_if(host_operands_, [&](const host_operand& one) {
+      return are_same(one.source->view, x.view);
+    });
   }
 
   [[nodiscard]] std::int64_t length(std::int64_t c) const {
     return std::min(chunk_size_, size_ - c * chunk_size_);
   }
-  [[nodiscard]] std::size_t bytes_of(const traveller& one, std::int64_t c) const {
+  [[nodiscard]] std::size_t bytes_of(const host_operand& one, std::int64_t c) const {
     return static_cast<std::size_t>(length(c)) * one.element_bytes();
   }
-  [[nodiscard]] std::size_t offset(const traveller& one, std::int64_t c) const {
+  [[nodiscard]] std::size_t offset(const host_operand& one, std::int64_t c) const {
     return static_cast<std::size_t>(c % slots) * slot_bytes_ + one.offset;
   }
-  [[nodiscard]] char* device(const traveller& one, std::int64_t c) const {
+  [[nodiscard]] char* device(const host_operand& one, std::int64_t c) const {
     return area_.device + offset(one, c);
   }
-  [[nodiscard]] char* pinned(const traveller& one, std::int64_t c) const {
+  [[nodiscard]] char* pinned(const host_operand& one, std::int64_t c) const {
     return area_.pinned + offset(one, c);
   }
   [[nodiscard]] gpu::event_handle event(std::int64_t c) const {
@@ -148,7 +149,7 @@ class staging::pipeline {
   stream_handle compute_;
   std::span<const argument> arguments_;
   std::int64_t size_;
-  std::vector<traveller> travellers_;
+  std::vector<host_operand> host_operands_;
   std::int64_t chunk_size_ = 0;
   std::size_t slot_bytes_ = 0;
   area area_{};

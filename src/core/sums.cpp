@@ -13,10 +13,10 @@ namespace {
 template <template <class> class Terms, unsigned Set>
 void reduce(context& ctx, const char* function, formula what,
             std::initializer_list<argument> inputs, const destination& to, std::int64_t ddof = 0) {
-  call on{ctx, function};
-  on.bind(inputs);
+  call request{ctx, function};
+  request.bind(inputs);
   with_type<Set>(inputs.begin()->view.type,
-                 [&]<class T>() { run_terms(on, plan(on, what, to, ddof), Terms<T>{}); });
+                 [&]<class T>() { run_terms(request, plan(request, what, to, ddof), Terms<T>{}); });
 }
 
 }  // namespace
@@ -30,10 +30,10 @@ void dot(context& ctx, const any_view& x, const any_view& y, const destination& 
 }
 
 void dotc(context& ctx, const any_view& x, const any_view& y, const destination& to) {
-  call on{ctx, "dotc"};
-  on.bind({{"x", x}, {"y", y}});
+  call request{ctx, "dotc"};
+  request.bind({{"x", x}, {"y", y}});
   with_type<numbers>(x.type, [&]<class T>() {
-    run_terms(on, plan(on, formula::sum, to), dot_terms<T>{{}, true});
+    run_terms(request, plan(request, formula::sum, to), dot_terms<T>{{}, true});
   });
 }
 

@@ -23,13 +23,13 @@ Limbs add_range(Terms terms, int wanted, operands_of<Terms> data, std::int64_t b
 }
 
 template <class Terms>
-void run(engine& on, const exact_job<Terms>& job) {
+void run(engine& machine, const exact_job<Terms>& job) {
   using window = window_for<Terms>;
   if (!job.to.is_needed()) return;
   fixed_point totals[Terms::count]{};
   std::mutex adding;
   in_parallel(
-      threads_for(job.data.size, on.cpu_threads), job.data.size,
+      threads_for(job.data.size, machine.cpu_threads), job.data.size,
       [&](int, std::int64_t begin, std::int64_t end) {
         for (int k = 0; k < Terms::count; ++k) {
           std::int64_t storage[window::count];

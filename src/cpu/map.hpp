@@ -47,8 +47,8 @@ void map_range(const Op& shared_op, const operands_of<Op>& data, std::int64_t be
 }
 
 template <class Op>
-void run(engine& on, const map_job<Op>& job) {
-  in_parallel(threads_for(job.data.size, on.cpu_threads), job.data.size,
+void run(engine& machine, const map_job<Op>& job) {
+  in_parallel(threads_for(job.data.size, machine.cpu_threads), job.data.size,
               [&](int, std::int64_t begin, std::int64_t end) {
                 with_simd([&](auto simd) { map_range<simd>(job.op, job.data, begin, end); });
               });

@@ -98,8 +98,8 @@ typename Fold::accumulator fold_piece(const Fold& fold, const operands_of<Fold>&
 }
 
 template <class Fold>
-void run(engine& on, const reduce_job<Fold>& job) {
-  const int threads = threads_for(job.data.size, on.cpu_threads);
+void run(engine& machine, const reduce_job<Fold>& job) {
+  const int threads = threads_for(job.data.size, machine.cpu_threads);
   if (threads == 1) return job.to.deliver(fold_piece(job.fold, job.data, 0, job.data.size));
   std::vector<typename Fold::accumulator> totals(static_cast<std::size_t>(threads));
   in_parallel(threads, job.data.size, [&](int piece, std::int64_t begin, std::int64_t end) {

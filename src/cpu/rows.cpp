@@ -5,7 +5,7 @@
 namespace twinvec::detail::cpu {
 
 const table<rows_jobs>& jobs(rows_jobs) {
-  static const table<rows_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  static const table<rows_jobs> all{[](engine& machine, const auto& job) { run(machine, job); }};
   return all;
 }
 

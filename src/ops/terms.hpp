@@ -96,11 +96,11 @@ struct moment_terms : terms_of<real_of<T>, true, 2> {
 
 /// The accumulator that gives the correctly rounded result of the terms' own type.
 template <class Terms>
-using exact_sum_for = std::conditional_t<std::is_integral_v<typename Terms::real>, integer_sum,
-                                         first_pass_for<typename Terms::real>>;
+using exact_accumulator_for = std::conditional_t<std::is_integral_v<typename Terms::real>,
+                                                 integer_sum, first_pass_for<typename Terms::real>>;
 
 template <class Terms>
-using exact_fold = summing<Terms, exact_sum_for<Terms>>;
+using exact_fold = summing<Terms, exact_accumulator_for<Terms>>;
 
 /// For results that need more than floats' own first pass can settle: a sum of floats rounded to
 /// a double, or a variance, which cancels as many bits as the mean stands above the spread, twice.

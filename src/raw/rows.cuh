@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(rows_threads)
 
 /// Gives a row lanes until each has one tile, then shares until the GPU is full many times over.
 template <class Fold>
-row_plan plan_rows(const engine& on, const row_set& rows) {
+row_plan plan_rows(const engine& machine, const row_set& rows) {
   constexpr std::int64_t waves = 8;
   constexpr std::int64_t least_tiles_per_share = 8;
   constexpr std::int64_t most_tasks = engine::scratch_bytes / sizeof(typename Fold::accumulator);
@@ -67,7 +67,8 @@ row_plan plan_rows(const engine& on, const row_set& rows) {
   const std::int64_t tiles = divide_rounding_up(rows.typical_size(), depth<Fold> * width);
   row_plan plan{1, 1, rows.are_columns()};
   while (!plan.columns && plan.lanes < lesser<std::int64_t>(tiles, warp_size)) plan.lanes *= 2;
-  const std::int64_t resident = std::int64_t{on.multiprocessors} * on.threads_per_multiprocessor;
+  const std::int64_t resident =
+      std::int64_t{machine.multiprocessors} * machine.threads_per_multiprocessor;
   const std::int64_t tasks = lesser(waves * resident / plan.lanes, most_tasks);
   plan.shares = greater<std::int64_t>(
       lesser(tasks / rows.count, tiles / (plan.lanes * least_tiles_per_share)), 1);
@@ -75,15 +76,15 @@ row_plan plan_rows(const engine& on, const row_set& rows) {
 }
 
 template <class Fold>
-void run(engine& on, const rows_job<Fold>& job) {
-  auto* share_totals = static_cast<typename Fold::accumulator*>(on.scratch);
-  const row_plan plan = plan_rows<Fold>(on, job.rows);
-  on.last_launch = {divide_rounding_up(job.rows.count * plan.shares * plan.lanes, rows_threads),
-                    rows_threads};
-  launch(on, rows_kernel<Fold>, on.last_launch, 0, job, plan, share_totals);
+void run(engine& machine, const rows_job<Fold>& job) {
+  auto* share_totals = static_cast<typename Fold::accumulator*>(machine.scratch);
+  const row_plan plan = plan_rows<Fold>(machine, job.rows);
+  machine.last_launch = {
+      divide_rounding_up(job.rows.count * plan.shares * plan.lanes, rows_threads), rows_threads};
+  launch(machine, rows_kernel<Fold>, machine.last_launch, 0, job, plan, share_totals);
   if (plan.shares == 1) return;
   const launch_shape merging{job.rows.count, plan.shares > rows_threads ? rows_threads : warp_size};
-  launch(on, merge_shares_kernel<typename Fold::accumulator>, merging, 0, job.rows, job.to,
+  launch(machine, merge_shares_kernel<typename Fold::accumulator>, merging, 0, job.rows, job.to,
          plan.shares, share_totals);
 }
 
@@ -125,11 +126,11 @@ __global__ void __launch_bounds__(most_exact_threads<Terms>, 1)
 }
 
 template <class Terms>
-void run(engine& on, const exact_rows_job<Terms>& job) {
-  const exact_block<Terms> block{on, exact_rows_kernel<Terms>, job.rows.typical_size()};
+void run(engine& machine, const exact_rows_job<Terms>& job) {
+  const exact_block<Terms> block{machine, exact_rows_kernel<Terms>, job.rows.typical_size()};
   const std::int64_t resident =
-      std::int64_t{on.multiprocessors} * (most_exact_threads<Terms> / block.threads);
-  launch(on, exact_rows_kernel<Terms>, {lesser(job.rows.count, resident), block.threads},
+      std::int64_t{machine.multiprocessors} * (most_exact_threads<Terms> / block.threads);
+  launch(machine, exact_rows_kernel<Terms>, {lesser(job.rows.count, resident), block.threads},
          block.shared_bytes, job);
 }
 

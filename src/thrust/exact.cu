@@ -5,7 +5,7 @@
 namespace twinvec::detail::on_thrust {
 
 const table<exact_jobs>& jobs(exact_jobs) {
-  static const table<exact_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  static const table<exact_jobs> all{[](engine& machine, const auto& job) { run(machine, job); }};
   return all;
 }
 

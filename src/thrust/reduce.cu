@@ -5,7 +5,7 @@
 namespace twinvec::detail::on_thrust {
 
 const table<reduce_jobs>& jobs(reduce_jobs) {
-  static const table<reduce_jobs> all{[](engine& on, const auto& job) { run(on, job); }};
+  static const table<reduce_jobs> all{[](engine& machine, const auto& job) { run(machine, job); }};
   return all;
 }
 

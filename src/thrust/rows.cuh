@@ -62,7 +62,7 @@ struct merge_row_shares {
 };
 
 template <class Fold>
-void run(engine& on, const rows_job<Fold>& job) {
+void run(engine& machine, const rows_job<Fold>& job) {
   using accumulator = typename Fold::accumulator;
   constexpr std::int64_t most_shares = engine::scratch_bytes / sizeof(accumulator);
   constexpr std::int64_t least_share = 128;  // Elements that make a worker worth its merge.
@@ -77,11 +77,11 @@ void run(engine& on, const rows_job<Fold>& job) {
   for (std::int64_t first = 0; first < job.rows.count; first += batch) {
     const std::int64_t rows = lesser(batch, job.rows.count - first);
     fold_row_share<Fold> fold{job,     first,   rows,
-                              workers, columns, static_cast<accumulator*>(on.scratch)};
-    for_each_worker(on, rows * workers, fold);
+                              workers, columns, static_cast<accumulator*>(machine.scratch)};
+    for_each_worker(machine, rows * workers, fold);
     while (fold.workers > 1) {
       const std::int64_t remaining = divide_rounding_up(fold.workers, fan_in);
-      for_each_worker(on, rows * remaining,
+      for_each_worker(machine, rows * remaining,
                       merge_row_shares<accumulator>{job.rows, job.to, first, rows, fold.workers,
                                                     remaining, fold.shares});
       fold.workers = remaining;
@@ -117,12 +117,13 @@ struct exact_row_worker {
 };
 
 template <class Terms>
-void run(engine& on, const exact_rows_job<Terms>& job) {
+void run(engine& machine, const exact_rows_job<Terms>& job) {
   constexpr std::int64_t most_workers =
       engine::scratch_bytes / (Terms::count * sizeof(fixed_point));
   const std::int64_t workers = lesser(job.rows.count, most_workers);
-  for_each_worker(on, workers,
-                  exact_row_worker<Terms>{job, workers, static_cast<fixed_point*>(on.scratch)});
+  for_each_worker(
+      machine, workers,
+      exact_row_worker<Terms>{job, workers, static_cast<fixed_point*>(machine.scratch)});
 }
 
 }  // namespace twinvec::detail::on_thrust

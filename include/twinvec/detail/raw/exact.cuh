@@ -95,11 +95,11 @@ struct exact_block {
   std::size_t shared_bytes;
 
   template <class Kernel>
-  exact_block(const engine& on, Kernel kernel, std::int64_t elements) {
+  exact_block(const engine& machine, Kernel kernel, std::int64_t elements) {
     constexpr int bytes_per_thread = window_for<Terms>::count * sizeof(std::int64_t);
     constexpr int static_bytes = 4096;
     constexpr int default_limit = 48 * 1024;
-    const int room = on.shared_bytes_per_block - static_bytes;
+    const int room = machine.shared_bytes_per_block - static_bytes;
     const std::int64_t wanted = divide_rounding_up(elements + 1, warp_size * per_thread);
     const int warps = lesser(room / bytes_per_thread, most_exact_threads<Terms>) / warp_size;
     threads = static_cast<int>(lesser<std::int64_t>(wanted, warps)) * warp_size;
@@ -115,13 +115,13 @@ struct exact_block {
 };
 
 template <class Terms>
-void run(engine& on, const exact_job<Terms>& job) {
-  const exact_block<Terms> block{on, exact_kernel<Terms>,
-                                 divide_rounding_up(job.data.size, on.multiprocessors)};
+void run(engine& machine, const exact_job<Terms>& job) {
+  const exact_block<Terms> block{machine, exact_kernel<Terms>,
+                                 divide_rounding_up(job.data.size, machine.multiprocessors)};
   const std::int64_t wanted =
       divide_rounding_up(job.data.size + 1, block.threads * block.per_thread);
-  const launch_shape shape{lesser<std::int64_t>(wanted, on.multiprocessors), block.threads};
-  launch(on, exact_kernel<Terms>, shape, block.shared_bytes, job, on.totals);
+  const launch_shape shape{lesser<std::int64_t>(wanted, machine.multiprocessors), block.threads};
+  launch(machine, exact_kernel<Terms>, shape, block.shared_bytes, job, machine.totals);
 }
 
 }  // namespace twinvec::detail::raw

@@ -27,14 +27,14 @@ __global__ void __launch_bounds__(most_threads) map_kernel(map_job<Op> job, spli
 inline constexpr int map_threads = 256;
 
 template <class Op>
-void run(engine& on, const map_job<Op>& job) {
+void run(engine& machine, const map_job<Op>& job) {
   constexpr std::int64_t most_blocks = 0x7fffffff;  // Times 256 packs, that is 8 TiB.
-  const bool tuned = on.threads_per_block == 0;
-  const int threads = tuned ? map_threads : on.threads_per_block;
+  const bool tuned = machine.threads_per_block == 0;
+  const int threads = tuned ? map_threads : machine.threads_per_block;
   const split parts = tuned ? access<Op>::find_packs(job.data) : split{job.data.size, 0};
   const std::int64_t items = parts.packs > 0 ? parts.packs : job.data.size;
-  on.last_launch = {lesser(divide_rounding_up(items, threads), most_blocks), threads};
-  launch(on, map_kernel<Op>, on.last_launch, 0, job, parts);
+  machine.last_launch = {lesser(divide_rounding_up(items, threads), most_blocks), threads};
+  launch(machine, map_kernel<Op>, machine.last_launch, 0, job, parts);
 }
 
 }  // namespace twinvec::detail::raw

@@ -47,13 +47,13 @@ inline constexpr int reduce_blocks_per_multiprocessor = 2;
 inline constexpr std::int64_t most_reduce_blocks = 8192;
 
 template <class Fold>
-void run(engine& on, const reduce_job<Fold>& job) {
+void run(engine& machine, const reduce_job<Fold>& job) {
   using accumulator = typename Fold::accumulator;
   static_assert(most_reduce_blocks * sizeof(accumulator) <= engine::scratch_bytes);
   split parts{job.data.size, 0};
-  std::int64_t threads = lesser(on.threads_per_block, thread_limit<Fold>);
+  std::int64_t threads = lesser(machine.threads_per_block, thread_limit<Fold>);
   std::int64_t blocks = 0;
-  if (on.threads_per_block != 0) {
+  if (machine.threads_per_block != 0) {
     blocks = lesser(divide_rounding_up(job.data.size, threads), most_reduce_blocks);
   } else {
     parts = access<Fold>::find_packs(job.data);
@@ -67,11 +67,11 @@ void run(engine& on, const reduce_job<Fold>& job) {
         divide_rounding_up(tiles, warp_size) * warp_size,
         lesser(is_short ? short_reduce_threads : reduce_threads, thread_limit<Fold>));
     blocks = lesser(divide_rounding_up(tiles, threads),
-                    std::int64_t{reduce_blocks_per_multiprocessor} * on.multiprocessors);
+                    std::int64_t{reduce_blocks_per_multiprocessor} * machine.multiprocessors);
   }
-  on.last_launch = {greater<std::int64_t>(blocks, 1), static_cast<int>(threads)};
-  launch(on, reduce_kernel<Fold>, on.last_launch, 0, job, parts,
-         static_cast<accumulator*>(on.scratch));
+  machine.last_launch = {greater<std::int64_t>(blocks, 1), static_cast<int>(threads)};
+  launch(machine, reduce_kernel<Fold>, machine.last_launch, 0, job, parts,
+         static_cast<accumulator*>(machine.scratch));
 }
 
 }  // namespace twinvec::detail::raw

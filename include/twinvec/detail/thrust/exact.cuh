@@ -126,20 +126,20 @@ struct exact_worker {
 };
 
 template <class Terms>
-void run(engine& on, const exact_job<Terms>& job) {
+void run(engine& machine, const exact_job<Terms>& job) {
   constexpr std::int64_t least_share = 64;  // Fewer elements would not pay for a share's atomics.
   // Only speed depends on these two: what Thrust gives a block, and the blocks that run at once.
   constexpr std::int64_t calls_per_block = 512;
-  const std::int64_t resident = std::int64_t{2} * on.multiprocessors;
+  const std::int64_t resident = std::int64_t{2} * machine.multiprocessors;
   constexpr std::int64_t seats = exact_worker<Terms>::seats;
   const std::int64_t shares =
       lesser(divide_rounding_up(job.data.size, least_share), resident * seats);
   const std::int64_t calls = shares <= seats ? greater<std::int64_t>(shares, 1)
                                              : divide_rounding_up(shares, seats) * calls_per_block;
   for_each_index(
-      on, calls,
+      machine, calls,
       exact_worker<Terms>{job, static_cast<unsigned>(shares), static_cast<unsigned>(calls),
-                          on.totals, static_cast<fixed_point*>(on.scratch)});
+                          machine.totals, static_cast<fixed_point*>(machine.scratch)});
 }
 
 }  // namespace twinvec::detail::on_thrust

@@ -45,19 +45,19 @@ pack<T, access<Op>::width>* packs_of(const map_job<Op>& job, split parts, int op
 }
 
 template <class Op, class X, class Out>
-void map_packs(engine& on, const map_job<Op>& job, split parts, types<X>, types<Out>) {
+void map_packs(engine& machine, const map_job<Op>& job, split parts, types<X>, types<Out>) {
   const auto* x = packs_of<X>(job, parts, 0);
-  with_policy(on, [&](const auto& policy) {
+  with_policy(machine, [&](const auto& policy) {
     thrust::transform(policy, x, x + parts.packs, packs_of<Out>(job, parts, 1),
                       on_packs<Op, Out>{job.op});
   });
 }
 
 template <class Op, class X, class Y, class Out>
-void map_packs(engine& on, const map_job<Op>& job, split parts, types<X, Y>, types<Out>) {
+void map_packs(engine& machine, const map_job<Op>& job, split parts, types<X, Y>, types<Out>) {
   const auto* x = packs_of<X>(job, parts, 0);
   const auto* y = packs_of<Y>(job, parts, 1);
-  with_policy(on, [&](const auto& policy) {
+  with_policy(machine, [&](const auto& policy) {
     thrust::transform(policy, x, x + parts.packs, y, packs_of<Out>(job, parts, 2),
                       on_packs<Op, Out>{job.op});
   });
@@ -65,17 +65,17 @@ void map_packs(engine& on, const map_job<Op>& job, split parts, types<X, Y>, typ
 
 /// thrust::transform takes one or two inputs and one output.
 template <class Op, class Inputs, class Outputs>
-void map_packs(engine& on, const map_job<Op>& job, split parts, Inputs, Outputs) {
-  for_each_index(on, parts.packs, on_slice<Op, true>{job, parts});
+void map_packs(engine& machine, const map_job<Op>& job, split parts, Inputs, Outputs) {
+  for_each_index(machine, parts.packs, on_slice<Op, true>{job, parts});
 }
 
 template <class Op>
-void run(engine& on, const map_job<Op>& job) {
+void run(engine& machine, const map_job<Op>& job) {
   const split parts = access<Op>::find_packs(job.data);
   if constexpr (access<Op>::packable) {
-    map_packs(on, job, parts, typename Op::inputs{}, typename Op::outputs{});
+    map_packs(machine, job, parts, typename Op::inputs{}, typename Op::outputs{});
   }
-  for_each_index(on, job.data.size - parts.packs * access<Op>::width,
+  for_each_index(machine, job.data.size - parts.packs * access<Op>::width,
                  on_slice<Op, false>{job, parts});
 }
 

@@ -29,13 +29,13 @@ struct scratch_allocator {
 
 /// Calls algorithm(policy) with a policy that queues on the engine's stream and does not wait.
 template <class Algorithm>
-void with_policy([[maybe_unused]] const engine& on, Algorithm algorithm) {
+void with_policy([[maybe_unused]] const engine& machine, Algorithm algorithm) {
   // Thrust and CUB judge a launch by CUDA's last error, so a caller's old one must go first.
   static_cast<void>(cudaGetLastError());
   try {
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
-    scratch_allocator<> allocator{on.scratch};
-    algorithm(thrust::cuda::par_nosync(allocator).on(on.stream));
+    scratch_allocator<> allocator{machine.scratch};
+    algorithm(thrust::cuda::par_nosync(allocator).on(machine.stream));
 #else
     algorithm(thrust::device);
 #endif
@@ -48,9 +48,10 @@ using indices = thrust::counting_iterator<std::int64_t>;
 
 /// Queues f(0) to f(count - 1).
 template <class F>
-void for_each_index(const engine& on, std::int64_t count, const F& f) {
+void for_each_index(const engine& machine, std::int64_t count, const F& f) {
   if (count == 0) return;
-  with_policy(on, [&](const auto& policy) { thrust::for_each_n(policy, indices{0}, count, f); });
+  with_policy(machine,
+              [&](const auto& policy) { thrust::for_each_n(policy, indices{0}, count, f); });
 }
 
 /// Thrust unrolls its loop, and would compile four copies of a long function.
@@ -63,8 +64,8 @@ struct out_of_line {
 
 /// As `for_each_index`, for an f that is a whole loop.
 template <class F>
-void for_each_worker(const engine& on, std::int64_t count, const F& f) {
-  for_each_index(on, count, out_of_line<F>{f});
+void for_each_worker(const engine& machine, std::int64_t count, const F& f) {
+  for_each_index(machine, count, out_of_line<F>{f});
 }
 
 }  // namespace twinvec::detail::on_thrust

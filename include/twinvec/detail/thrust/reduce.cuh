@@ -36,7 +36,7 @@ struct fold_item {
   std::int64_t tiles;
   std::int64_t groups;
 
-  fold_item(const engine& on, const reduce_job<Fold>& job) : fold{job.fold}, data{job.data} {
+  fold_item(const engine& machine, const reduce_job<Fold>& job) : fold{job.fold}, data{job.data} {
     // CUB gives each of a block's 256 threads 64 bytes of accumulators, and its last step merges
     // the blocks slowly. So there are just enough items for a few waves of blocks.
     constexpr std::int64_t groups_per_block =
@@ -45,7 +45,7 @@ struct fold_item {
     const split parts = access<Fold>::find_packs(data);
     head = parts.head;
     tiles = parts.packs / (group * depth);
-    groups = lesser(tiles, groups_per_block * blocks_per_multiprocessor * on.multiprocessors);
+    groups = lesser(tiles, groups_per_block * blocks_per_multiprocessor * machine.multiprocessors);
   }
 
   [[nodiscard]] std::int64_t items() const {
@@ -101,23 +101,23 @@ struct deliver_total {
 };
 
 template <class Fold>
-void reduce_with_cub(engine& on, const reduce_job<Fold>& job) {
+void reduce_with_cub(engine& machine, const reduce_job<Fold>& job) {
   using accumulator = typename Fold::accumulator;
-  const fold_item<Fold> fold{on, job};
+  const fold_item<Fold> fold{machine, job};
   const auto output = thrust::make_transform_output_iterator(thrust::make_discard_iterator(),
                                                              deliver_total<accumulator>{job.to});
   std::size_t scratch_bytes = engine::scratch_bytes;
-  with_policy(on, [&](const auto&) {
-    check_cuda(cub::DeviceReduce::TransformReduce(on.scratch, scratch_bytes, indices{0}, output,
-                                                  fold.items(), merged{}, fold,
-                                                  accumulator::identity(), on.stream),
+  with_policy(machine, [&](const auto&) {
+    check_cuda(cub::DeviceReduce::TransformReduce(machine.scratch, scratch_bytes, indices{0},
+                                                  output, fold.items(), merged{}, fold,
+                                                  accumulator::identity(), machine.stream),
                "running cub::DeviceReduce");
   });
 }
 
 template <class Fold>
-void run(engine& on, const reduce_job<Fold>& job) {
-  reduce_with_cub(on, job);
+void run(engine& machine, const reduce_job<Fold>& job) {
+  reduce_with_cub(machine, job);
 }
 
 }  // namespace twinvec::detail::on_thrust
