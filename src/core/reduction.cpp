@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include <twinvec/detail/posted_totals.hpp>
 #include <twinvec/error.hpp>
 
 namespace twinvec::detail {
@@ -47,9 +46,8 @@ peers::share wait_for_first_pass(call& request, const reduction& job) {
   request.for_each_chunk([&](const operands& data, std::int64_t first) {
     job.first(data, {job.aim, state.expect_message(), state.status});
     const std::size_t bytes = job.kind.bytes;
-    const auto count =
-        static_cast<std::size_t>(posted_totals(state.machine.last_launch.blocks, bytes));
-    std::byte totals[most_posted_totals * peers::share::most_bytes];
+    const auto count = static_cast<std::size_t>(state.machine.posted_totals);
+    std::byte totals[mailbox::most_totals * peers::share::most_bytes];
     state.receive(totals, count * bytes);
     for (std::size_t k = 0; k < count; ++k) {
       if (first == 0 && k == 0) {

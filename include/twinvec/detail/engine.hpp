@@ -2,6 +2,7 @@
 // What a back end is given: the engine to run on, and a job.
 
 #include <cstddef>
+#include <cstdint>
 
 #include "../context.hpp"
 #include "ops/delivery.hpp"
@@ -25,6 +26,8 @@ struct engine {
   fixed_point* totals = nullptr;  ///< All zero between calls.
   void* scratch = nullptr;
   launch_shape last_launch;
+  /// How many totals the latest first pass put in its mailbox, if it had one.
+  std::int64_t posted_totals = 1;
 };
 
 /// Applies `op` to each element.

@@ -21,6 +21,8 @@ struct control {
 /// message beside the message's number, so no fence has to order the data before a flag.
 struct mailbox {
   static constexpr std::size_t word_count = 2 * sizeof(fixed_point) / sizeof(std::uint32_t);
+  /// The most totals, one after another, that a first pass may leave for the host to merge.
+  static constexpr std::int64_t most_totals = 16;
 
   volatile std::uint64_t* words = nullptr;
   std::uint32_t number = 0;

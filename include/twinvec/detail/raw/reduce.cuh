@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../posted_totals.hpp"
 #include "merge.cuh"
 #include "sweep.cuh"
 
@@ -10,6 +9,15 @@ namespace twinvec::detail::raw {
 template <class Fold>
 inline constexpr int thread_limit = access<Fold>::inputs <= 3 ? most_threads : 256;
 
+/// Whether each block sends its own total to a waiting host. The host merges a few in a fraction of
+/// the 2 us that the fences and the ticket of a last block take.
+template <class Accumulator>
+TWINVEC_HOST_DEVICE bool host_merges(std::int64_t blocks) {
+  constexpr std::int64_t fitting =
+      mailbox::word_count * sizeof(std::uint32_t) / sizeof(Accumulator);
+  return blocks <= lesser(fitting, std::int64_t{mailbox::most_totals});
+}
+
 /// A whole reduction in one launch: each block folds its share, and the last merges them all.
 /// Without a number of blocks in its bounds, the compiler saves registers by loading one at a time.
 template <class Fold>
@@ -18,7 +26,7 @@ __global__ void __launch_bounds__(thread_limit<Fold>, thread_limit<Fold> == most
   auto total = fold_share(job.fold, job.data, parts, grid_worker());
   merge_block(total);
   delivery to = job.to;
-  if (to.box.words != nullptr && posted_totals(gridDim.x, sizeof total) > 1) {
+  if (to.box.words != nullptr && host_merges<decltype(total)>(gridDim.x)) {
     to.box.words += blockIdx.x * (sizeof total / sizeof(std::uint32_t));
   } else if (gridDim.x > 1) {
     if (threadIdx.x == 0) block_totals[blockIdx.x] = total;
@@ -62,14 +70,16 @@ void run(engine& machine, const reduce_job<Fold>& job) {
     // A thread for each tile; or, with too few for one warp's tiles, for each pack.
     const std::int64_t tiles =
         items < warp_size * depth<Fold> ? items : divide_rounding_up(items, depth<Fold>);
-    const bool is_short = tiles <= most_posted_totals * short_reduce_threads;
+    const bool is_short = tiles <= mailbox::most_totals * short_reduce_threads;
     threads = lesser<std::int64_t>(
         divide_rounding_up(tiles, warp_size) * warp_size,
         lesser(is_short ? short_reduce_threads : reduce_threads, thread_limit<Fold>));
     blocks = lesser(divide_rounding_up(tiles, threads),
                     std::int64_t{reduce_blocks_per_multiprocessor} * machine.multiprocessors);
   }
-  machine.last_launch = {greater<std::int64_t>(blocks, 1), static_cast<int>(threads)};
+  blocks = greater<std::int64_t>(blocks, 1);
+  machine.last_launch = {blocks, static_cast<int>(threads)};
+  machine.posted_totals = host_merges<accumulator>(blocks) ? blocks : 1;
   launch(machine, reduce_kernel<Fold>, machine.last_launch, 0, job, parts,
          static_cast<accumulator*>(machine.scratch));
 }
