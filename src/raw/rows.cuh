@@ -1,4 +1,5 @@
 #pragma once
+// Rows, columns and segments: a part of a warp folds a short row, and many warps share a long one.
 
 #include <twinvec/detail/raw/exact.cuh>
 
@@ -12,7 +13,7 @@ inline constexpr int rows_threads = 256;
 struct row_plan {
   int lanes;  ///< A power of two.
   std::int64_t shares;
-  bool columns;
+  bool columns;  ///< Neighbouring rows lie side by side, so each gets one lane a share.
 };
 
 template <class Fold>
@@ -60,8 +61,8 @@ __global__ void __launch_bounds__(rows_threads)
 /// Gives a row lanes until each has one tile, then shares until the GPU is full many times over.
 template <class Fold>
 row_plan plan_rows(const engine& machine, const row_set& rows) {
-  constexpr std::int64_t waves = 8;
-  constexpr std::int64_t least_tiles_per_share = 8;
+  constexpr std::int64_t waves = 8;  // Enough that a partly filled last one costs little.
+  constexpr std::int64_t least_tiles_per_share = 8;  // For each lane, to pay for the merge.
   constexpr std::int64_t most_tasks = engine::scratch_bytes / sizeof(typename Fold::accumulator);
   const int width = rows.first.at[0].stride == 1 ? access<Fold>::width : 1;
   const std::int64_t tiles = divide_rounding_up(rows.typical_size(), depth<Fold> * width);

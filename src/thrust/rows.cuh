@@ -8,6 +8,20 @@
 
 namespace twinvec::detail::on_thrust {
 
+/// Thrust unrolls its loop, and would compile four copies of a long function.
+template <class F>
+struct out_of_line {
+  F f;
+  __device__ void operator()(std::int64_t i) const { call(f, i); }
+  __device__ __attribute__((noinline)) static void call(F f, std::int64_t i) { f(i); }
+};
+
+/// As `for_each_index`, for an f that is a whole loop.
+template <class F>
+void for_each_worker(const engine& machine, std::int64_t count, const F& f) {
+  for_each_index(machine, count, out_of_line<F>{f});
+}
+
 /// Folds one worker's share of one row, and delivers it if that is the whole row.
 template <class Fold>
 struct fold_row_share {
@@ -66,7 +80,7 @@ void run(engine& machine, const rows_job<Fold>& job) {
   using accumulator = typename Fold::accumulator;
   constexpr std::int64_t most_shares = engine::scratch_bytes / sizeof(accumulator);
   constexpr std::int64_t least_share = 128;  // Elements that make a worker worth its merge.
-  constexpr std::int64_t fan_in = 32;
+  constexpr std::int64_t fan_in = 32;        // Shares that one task merges in each round.
   const bool columns = job.rows.are_columns();
   // Eight workers read a whole cache line of a row; more only help to fill the GPU.
   const std::int64_t useful = greater<std::int64_t>(most_shares / job.rows.count, columns ? 1 : 8);

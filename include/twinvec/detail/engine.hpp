@@ -15,6 +15,7 @@ struct engine {
   /// Thrust's workers spread their atomic adds over this many copies of the exact totals.
   static constexpr int total_copies = 8;
   static constexpr int totals_per_copy = 2;
+  /// For the partial results of blocks and of shares of rows.
   static constexpr std::size_t scratch_bytes = std::size_t{3} << 20;
 
   stream_handle stream = nullptr;
@@ -37,7 +38,7 @@ struct map_job {
   operands_of<Op> data;
 };
 
-/// Folds all elements into one accumulator.
+/// The first pass: folds all elements into one accumulator.
 template <class Fold>
 struct reduce_job {
   Fold fold;
@@ -45,7 +46,7 @@ struct reduce_job {
   delivery to;
 };
 
-/// Adds all terms in fixed point.
+/// The second pass: adds all terms in fixed point.
 template <class Terms>
 struct exact_job {
   Terms terms;

@@ -75,6 +75,8 @@ struct enclosure {
   }
 };
 
+// Arithmetic on enclosures, for means, norms and variances. Each result encloses the exact one.
+
 TWINVEC_HOST_DEVICE enclosure enclose(const enclosure& x) { return x; }
 TWINVEC_HOST_DEVICE enclosure enclose(const interval& x) {
   return {x.up, {add_down(x.down, -x.up), 0}};

@@ -86,15 +86,17 @@ TWINVEC_HOST_DEVICE void center(fixed_point& squares, const fixed_point& sum, st
   }
 }
 
-/// x = x / n, cut off after enough digits for another division and a root: 12 digits lose at
-/// most 64 bits to each division, and a root needs 110. Returns whether anything was cut off.
+/// Enough for two divisions and a root: a division loses at most 64 bits, and a root needs 110.
+inline constexpr int quotient_digits = 12;
+
+/// x = x / n, cut off after `quotient_digits`. Returns whether anything was cut off.
 TWINVEC_OUT_OF_LINE bool divide(fixed_point& x, std::int64_t n) {
   const int high = highest_digit(x);
   uint128 remainder = 0;
   bool inexact = false;
   TWINVEC_NO_UNROLL
   for (int k = high; k >= 0; --k) {
-    if (k > high - 12) {
+    if (k > high - quotient_digits) {
       remainder = remainder << fixed_point::digit_bits | static_cast<std::uint64_t>(x.digits[k]);
       x.digits[k] = static_cast<std::int64_t>(remainder / static_cast<std::uint64_t>(n));
       remainder -= static_cast<uint128>(x.digits[k]) * static_cast<std::uint64_t>(n);

@@ -10,6 +10,7 @@
 
 namespace twinvec::detail {
 
+/// A list of types.
 template <class... T>
 struct types {
   static constexpr int count = sizeof...(T);
@@ -103,6 +104,7 @@ struct split {
   std::int64_t packs;
 };
 
+/// All that follows from the element types of an operation. Loops use it as `access<Op>`.
 template <class Inputs, class Outputs, class = std::make_index_sequence<Inputs::count>,
           class = std::make_index_sequence<Outputs::count>>
 struct access_to;

@@ -2,27 +2,30 @@
 // The second pass. Each thread owns limbs in shared memory, laid out [limb][thread], so adding a
 // term needs no atomic and meets no bank conflict, wherever its exponent points.
 
-#include "../ops/limbs.hpp"
+#include "../ops/atomic_total.cuh"
 #include "merge.cuh"
 #include "sweep.cuh"
 
 namespace twinvec::detail::raw {
 
-/// As many as Hopper's shared memory has limbs for, and no more than leave each 96 registers to
-/// prefetch into. A tight bound lets the compiler use more, to work on several terms at once.
+/// The 224 KiB of shared memory that a block can have on Hopper, in limbs.
+inline constexpr int most_limbs_per_block = 28 * 1024;
+
+/// More threads would leave each under 96 registers, too few to prefetch into.
+inline constexpr int most_prefetching_threads = 640;
+
+/// Whole warps. A tight bound lets the compiler use more registers, to work on several terms at
+/// once.
 template <class Terms>
 inline constexpr int most_exact_threads =
-    lesser(640, 28 * 1024 / window_for<Terms>::count / warp_size * warp_size);
+    lesser(most_prefetching_threads,
+           most_limbs_per_block / window_for<Terms>::count / warp_size * warp_size);
 
+/// One limb of several threads, as an accumulator for `merge_lanes`.
 struct limb_sum {
   std::int64_t value;
   __device__ __forceinline__ void merge(const limb_sum& other) { value += other.value; }
 };
-
-__device__ __forceinline__ void atomic_add(std::int64_t& target, std::int64_t amount) {
-  atomicAdd(reinterpret_cast<unsigned long long*>(&target),
-            static_cast<unsigned long long>(amount));
-}
 
 /// Adds the block's share of sum number `wanted` to `total`. The block is whole warps.
 template <class Terms>
@@ -44,7 +47,7 @@ __device__ __forceinline__ void add_exactly(const Terms& terms, int wanted,
   for (int distance = 1; distance < warp_size; distance *= 2) {
     flags |= __shfl_down_sync(whole_warp, flags, distance);
   }
-  if (lane == 0) atomicOr(reinterpret_cast<unsigned long long*>(&total.flags), 0ULL + flags);
+  if (lane == 0) add_flags_atomically(total, flags);
   __syncthreads();
 
   // A warp to a limb.
@@ -56,16 +59,14 @@ __device__ __forceinline__ void add_exactly(const Terms& terms, int wanted,
     for (int thread = lane; thread < threads; thread += warp_size)
       sum.value += dynamic_shared()[row + thread];
     merge_lanes(sum, whole_warp, lane, warp_size);
-    if (lane != 0) continue;
-    spread_limb<window>(k, sum.value, [&](int digit, std::int64_t amount) {
-      atomic_add(total.digits[digit], amount);
-    });
+    if (lane == 0) add_limb_atomically<window>(total, k, sum.value);
   }
   __syncthreads();
 }
 
 inline constexpr int words_per_total = sizeof(fixed_point) / sizeof(std::int64_t);
 
+/// Every block adds its share to `totals`, and the last delivers them.
 template <class Terms>
 __global__ void __launch_bounds__(most_exact_threads<Terms>, 1)
     exact_kernel(exact_job<Terms> job, fixed_point* totals) {
@@ -97,8 +98,8 @@ struct exact_block {
   template <class Kernel>
   exact_block(const engine& machine, Kernel kernel, std::int64_t elements) {
     constexpr int bytes_per_thread = window_for<Terms>::count * sizeof(std::int64_t);
-    constexpr int static_bytes = 4096;
-    constexpr int default_limit = 48 * 1024;
+    constexpr int static_bytes = 4096;        // More than any exact kernel declares.
+    constexpr int default_limit = 48 * 1024;  // A kernel has to ask for more.
     const int room = machine.shared_bytes_per_block - static_bytes;
     const std::int64_t wanted = divide_rounding_up(elements + 1, warp_size * per_thread);
     const int warps = lesser(room / bytes_per_thread, most_exact_threads<Terms>) / warp_size;

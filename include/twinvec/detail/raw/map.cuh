@@ -16,6 +16,7 @@ __global__ void __launch_bounds__(most_threads) map_kernel(map_job<Op> job, spli
       slice<Op, true>::load(job.data, i).apply(job.data, i, apply);
     }
   }
+  // The elements before and after the packs: all of them, if the operands cannot be packed.
   TWINVEC_NO_UNROLL
   for (std::int64_t loose = grid_thread(); loose < job.data.size - packed;
        loose += grid_threads()) {
@@ -24,6 +25,7 @@ __global__ void __launch_bounds__(most_threads) map_kernel(map_job<Op> job, spli
   }
 }
 
+/// Divides the threads of a multiprocessor on every architecture, so that all can be resident.
 inline constexpr int map_threads = 256;
 
 template <class Op>

@@ -7,7 +7,7 @@ namespace twinvec::detail::raw {
 
 /// Blocks of 1024 threads leave each 64 registers, too few for a fold over many inputs.
 template <class Fold>
-inline constexpr int thread_limit = access<Fold>::inputs <= 3 ? most_threads : 256;
+inline constexpr int thread_limit = access<Fold>::inputs <= 3 ? most_threads : most_threads / 4;
 
 /// Whether each block sends its own total to a waiting host. The host merges a few in a fraction of
 /// the 2 us that the fences and the ticket of a last block take.
@@ -43,6 +43,7 @@ __global__ void __launch_bounds__(thread_limit<Fold>, thread_limit<Fold> == most
   to.deliver(whole, static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x));
 }
 
+/// Two such blocks give a multiprocessor the 1024 threads that `depth` counts on.
 inline constexpr int reduce_threads = 512;
 
 /// A short input ends sooner when it is spread over more multiprocessors.

@@ -10,8 +10,8 @@ namespace twinvec::detail::raw {
 struct worker {
   std::int64_t index;
   std::int64_t count;
-  std::int64_t team_number;
-  int team;  ///< A power of two.
+  std::int64_t team_number;  ///< index / team, which each caller has without dividing.
+  int team;                  ///< A power of two.
 };
 
 /// One of the whole grid, with its warp as its team. The packed loop runs only on whole warps.
@@ -89,7 +89,7 @@ __device__ __forceinline__ void sweep(const operands_of<Op>& data, split parts, 
                                       Visit visit, Prepare prepare) {
   constexpr int width = access<Op>::width;
   constexpr int deep = Prefetch ? lesser(depth<Op>, 4) : depth<Op>;  // Prefetching holds two tiles.
-  constexpr int more = deep - 1;
+  constexpr int more = deep - 1;  // The slices of a tile after its first.
   // The head is everything if the operands cannot be packed, so it gets tiles too.
   std::int64_t i = sweep_tiles<Op, false, deep, false>(data, me.index, parts.head - more * me.count,
                                                        me.count, deep * me.count, visit, prepare);
@@ -98,7 +98,8 @@ __device__ __forceinline__ void sweep(const operands_of<Op>& data, split parts, 
   // A team's tiles together are one run of memory, which measures faster than a grid-wide stride.
   const std::int64_t step = std::int64_t{me.team} * width;
   const std::int64_t tail = parts.head + parts.packs * width;
-  const std::int64_t runs_end = parts.head + (parts.packs * width & -(deep * step));
+  const std::int64_t run = deep * step;  // A power of two, so `& -run` rounds down to whole runs.
+  const std::int64_t runs_end = parts.head + (parts.packs * width & -run);
   i = parts.head + me.index * width + me.team_number * more * step;
   sweep_tiles<Op, true, deep, Prefetch>(data, i, runs_end, step, deep * me.count * width, visit,
                                         prepare);

@@ -2,7 +2,7 @@
 // The second pass. Limbs are far too big for a CUB value type, so thrust::for_each runs a fixed
 // number of workers, each with limbs of its own, which meet in integer atomics.
 
-#include "../ops/limbs.hpp"
+#include "../ops/atomic_total.cuh"
 #include "policy.cuh"
 
 namespace twinvec::detail::on_thrust {
@@ -60,8 +60,13 @@ TWINVEC_OUT_OF_LINE void deliver_totals(delivery to, fixed_point* copies, int co
 template <class Terms>
 struct exact_worker {
   using window = window_for<Terms>;
+  /// The 48 KiB that a kernel gets without asking, which Thrust gives no way to do.
   static constexpr int static_shared_words = 6 * 1024;
-  static constexpr int seats = lesser(static_shared_words / window::count / 32 * 32, 256);
+  static constexpr int warp_size = 32;
+  static constexpr int threads_per_block = 256;
+  /// The threads of a block that have room for limbs.
+  static constexpr int seats =
+      lesser(static_shared_words / window::count / warp_size * warp_size, int{threads_per_block});
 
   exact_job<Terms> job;
   unsigned shares;
@@ -113,14 +118,9 @@ struct exact_worker {
       add_share(job.terms, sum, job.data, share, shares, own);
 
       fixed_point& total = copies[share % engine::total_copies * engine::totals_per_copy + sum];
-      atomicOr(reinterpret_cast<unsigned long long*>(&total.flags), 0ULL + own.flags());
+      add_flags_atomically(total, own.flags());
       TWINVEC_NO_UNROLL
-      for (int k = 0; k < window::count; ++k) {
-        spread_limb<window>(k, own.limb(k), [&](int digit, std::int64_t amount) {
-          atomicAdd(reinterpret_cast<unsigned long long*>(&total.digits[digit]),
-                    static_cast<unsigned long long>(amount));
-        });
-      }
+      for (int k = 0; k < window::count; ++k) add_limb_atomically<window>(total, k, own.limb(k));
     }
   }
 };

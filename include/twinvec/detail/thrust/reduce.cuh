@@ -37,10 +37,13 @@ struct fold_item {
   std::int64_t groups;
 
   fold_item(const engine& machine, const reduce_job<Fold>& job) : fold{job.fold}, data{job.data} {
-    // CUB gives each of a block's 256 threads 64 bytes of accumulators, and its last step merges
-    // the blocks slowly. So there are just enough items for a few waves of blocks.
+    // CUB's last step merges the blocks slowly, so there are just enough items for a few waves of
+    // blocks. Only speed depends on how well these two describe CUB's tuning.
+    constexpr std::int64_t threads_per_block = 256;
+    constexpr std::int64_t accumulator_bytes_per_thread = 64;
     constexpr std::int64_t groups_per_block =
-        256 / group * greater<std::int64_t>(64 / sizeof(accumulator), 1);
+        threads_per_block / group *
+        greater<std::int64_t>(accumulator_bytes_per_thread / sizeof(accumulator), 1);
     constexpr std::int64_t blocks_per_multiprocessor = 16;
     const split parts = access<Fold>::find_packs(data);
     head = parts.head;
@@ -115,6 +118,7 @@ void reduce_with_cub(engine& machine, const reduce_job<Fold>& job) {
   });
 }
 
+/// The library adds an overload for one job, in inner_product.cuh.
 template <class Fold>
 void run(engine& machine, const reduce_job<Fold>& job) {
   reduce_with_cub(machine, job);
