@@ -109,7 +109,10 @@ int first_greatest(const sequence<T>& x) {
   int winner = 0;
   real_of<T> greatest = magnitude(x[0]);
   for (int i = 1; i < x.size; ++i) {
-    if (magnitude(x[i]) > greatest) winner = i, greatest = magnitude(x[i]);
+    if (magnitude(x[i]) > greatest) {
+      winner = i;
+      greatest = magnitude(x[i]);
+    }
   }
   return winner;
 }

@@ -10,11 +10,6 @@
 
 namespace twinvec::detail::blas {
 
-template <class T>
-inline constexpr element code_for = code_of<T>;
-template <class R>
-inline constexpr element code_for<complex<R>> = code_of<std::complex<R>>;
-
 /// A vector as BLAS passes it, for n > 0: with a negative increment it starts at the far end.
 template <class T>
 struct sequence {
@@ -31,7 +26,7 @@ struct sequence {
 
   /// Elements `from` to `from + count - 1`. `on_host` saves the library asking where they are.
   [[nodiscard]] any_view part(std::int64_t from, std::int64_t count, bool on_host) const {
-    return {&(*this)[from], static_cast<std::size_t>(count), stride, sizeof(T), code_for<T>,
+    return {&(*this)[from], static_cast<std::size_t>(count), stride, sizeof(T), code_of<T>,
             on_host};
   }
 

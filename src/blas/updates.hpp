@@ -146,8 +146,14 @@ void rotmg(T* d1, T* d2, T* x1, T y1, T* param) {
     *d2 = member<1>(results);
     *x1 = member<2>(results);
     const T flag = param[0] = member<3>(results);
-    if (flag == -1 || flag == 1) param[1] = member<4>(results), param[4] = member<7>(results);
-    if (flag == -1 || flag == 0) param[2] = member<5>(results), param[3] = member<6>(results);
+    if (flag == -1 || flag == 1) {
+      param[1] = member<4>(results);
+      param[4] = member<7>(results);
+    }
+    if (flag == -1 || flag == 0) {
+      param[2] = member<5>(results);
+      param[3] = member<6>(results);
+    }
   });
 }
 

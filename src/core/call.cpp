@@ -33,6 +33,11 @@ void call::refuse(const std::string& why) const {
   throw invalid_argument{std::string{"twinvec::"} + function_ + ": " + why};
 }
 
+void call::require_size(const argument& x, std::size_t size) const {
+  if (x.view.size == size) return;
+  refuse(x.label() + " has " + elements_text(x.view.size) + " but needs " + std::to_string(size));
+}
+
 argument call::examine(argument x) {
   any_view& view = x.view;
   if (view.size <= 1) view.stride = 1;
@@ -112,10 +117,7 @@ void call::check_against_earlier(const argument& output) const {
 }
 
 argument call::parameter(const argument& given, std::size_t size) {
-  if (given.view.size != size) {
-    refuse(given.label() + " has " + elements_text(given.view.size) + " but needs " +
-           std::to_string(size));
-  }
+  require_size(given, size);
   const argument x = examine(given);
   // A graph would keep the value of now, where the caller expects that of each replay.
   if (x.where == place::host && !x.view.on_host) state_.refuse_capture(function_);

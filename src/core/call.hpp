@@ -24,6 +24,9 @@ class call {
   /// Throws `invalid_argument`.
   [[noreturn]] void refuse(const std::string& why) const;
 
+  /// Refuses an argument that does not have `size` elements.
+  void require_size(const argument& x, std::size_t size) const;
+
   /// Checks one argument on its own, and finds where it lives.
   argument examine(argument x);
 

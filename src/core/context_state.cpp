@@ -10,6 +10,7 @@ namespace twinvec::detail {
 
 namespace {
 
+/// The device memory of a context. Calls leave the second part as they find it.
 struct workspace {
   alignas(256) std::byte scratch[engine::scratch_bytes];
   struct {
@@ -47,7 +48,7 @@ void context_state::open_gpu(const options& settings) {
   }
   device = settings.device >= 0 ? settings.device : gpu::current_device();
   const gpu::device_scope scope{device};
-  if (!settings.stream) stream_ = gpu::make_stream(true);
+  if (!settings.stream) stream_ = gpu::make_stream(/*ordered_with_default=*/true);
   machine.stream = settings.stream.value_or(static_cast<stream_handle>(stream_.get()));
   refuse_capture("context");
 

@@ -33,9 +33,6 @@ void dispatch(context_state& state, const Job& job) {
   found.run(state.machine, job);
 }
 
-template <class T>
-inline constexpr element code_of<complex<T>> = code_of<std::complex<T>>;
-
 /// Calls f<T>() for the T that `type` stands for. The interface has made sure that it is in `Set`.
 template <unsigned Set, class F>
 void with_type(element type, F f) {

@@ -27,10 +27,9 @@ std::size_t bind_dots(call& request, const any_view& x, const vector_list& ys, s
 
 template <class T>
 void run_dots(call& request, reduction job) {
-  const auto second = [&](const operands& data, const delivery& to, int result) {
-    dispatch(request.state(),
-             exact_job<dot_terms<T>>{{}, {{data.at[0], data.at[1 + result]}, data.size}, to});
-  };
+  const auto second = second_pass_of(request, dot_terms<T>{}, [](const operands& data, int result) {
+    return operand_array<2>{{data.at[0], data.at[1 + result]}, data.size};
+  });
   job.second = second;
   job.second_passes = job.aim.results;
   if (job.aim.results <= four_dots_terms<T>::count) {
@@ -43,12 +42,10 @@ void run_dots(call& request, reduction job) {
 /// The first pass has written y, so the second is `Plain` over the inputs after x.
 template <class Plain, class Fused>
 void run_fused(call& request, reduction job, const Fused& terms) {
-  const auto second = [&](const operands& data, const delivery& to, int) {
-    const operand_array<2> after_x{{data.at[1], data.at[2]}, data.size};
-    dispatch(request.state(), exact_job<Plain>{{}, access<Plain>::own(after_x), to});
-  };
+  const auto second = second_pass_of(request, Plain{}, [](const operands& data, int) {
+    return operand_array<2>{{data.at[1], data.at[2]}, data.size};
+  });
   job.second = second;
-  job.second_passes = 1;
   run_first_pass(request, job, terms);
 }
 
@@ -87,9 +84,8 @@ void dots(context& ctx, const any_view& x, const vector_list& ys, const destinat
 void axpy_dot(context& ctx, const any_view& a, const any_view& x, const any_view& y,
               const any_view& z, const destination& to) {
   call request{ctx, "axpy_dot"};
+  if (are_same(y, z)) return axpy_square(request, formula::sum, a, x, y, to);
   request.bind({{"x", x}, {"y", y}, {"z", z}}, {{"y", y}});
-  if (are_same(request.arguments()[1].view, request.arguments()[2].view))
-    return axpy_square(request, formula::sum, a, x, y, to);
   with_type<float_or_double>(x.type, [&]<class T>() {
     const axpy_dot_terms<T> terms{{}, request.coefficient<T>("a", a)};
     run_fused<dot_terms<T>>(request, plan(request, formula::sum, to), terms);

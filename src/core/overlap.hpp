@@ -6,7 +6,7 @@ namespace twinvec::detail {
 
 /// Whether the two name the same elements in the same order.
 inline bool are_same(const any_view& a, const any_view& b) {
-  return a.pointer == b.pointer && a.size == b.size && a.stride == b.stride &&
+  return a.pointer == b.pointer && a.size == b.size && (a.stride == b.stride || a.size <= 1) &&
          a.element_bytes == b.element_bytes;
 }
 

@@ -9,6 +9,7 @@ namespace twinvec::detail {
 
 namespace {
 
+/// Of one reduction: the eight dots of a pass.
 constexpr int most_results = 8;
 
 std::int64_t bytes_of_result(const goal& aim) { return aim.type == f32 || aim.type == i32 ? 4 : 8; }
@@ -22,6 +23,7 @@ goal goal_of_pass(const reduction& job, goal aim, int pass) {
   return aim;
 }
 
+/// The same results, as bits.
 unsigned gate_of_pass(const reduction& job, int pass) {
   return job.second_passes > 1 ? 1U << pass : ~0U;
 }
@@ -80,6 +82,7 @@ peers::share merge_with_peers(const call& request, const reduction& job, peers::
   return all;
 }
 
+/// Copies results that the host rounded, in `local`, to where the caller wants them.
 void store(const call& request, const reduction& job, const goal& local) {
   const auto bytes = static_cast<std::size_t>(local.stride_bytes);
   for (int k = 0; k < local.results; ++k) {
@@ -154,7 +157,7 @@ void check_count(const call& request, const goal& aim, const char* what) {
   }
 }
 
-void add_second_pass(call& request, first_pass pass, std::span<fixed_point> totals) {
+void add_second_pass(call& request, queue_pass pass, std::span<fixed_point> totals) {
   context_state& state = request.state();
   request.for_each_chunk([&](const operands& data, std::int64_t) {
     pass(data, {{}, state.expect_message(), state.status});

@@ -43,20 +43,22 @@ struct accumulator_kind {
   }
 };
 
-/// Queues a pass over some operands. `result` matters only where each has a second pass of its own.
-using first_pass = function_ref<void(const operands&, const delivery&)>;
-using second_pass = function_ref<void(const operands&, const delivery&, int result)>;
+/// Queues a pass over some operands.
+using queue_pass = function_ref<void(const operands&, const delivery&)>;
+/// The same for result number `result`, which matters only where each has a second pass of its own.
+using queue_pass_for = function_ref<void(const operands&, const delivery&, int result)>;
 
+/// What is left to know of a reduction once its types are gone.
 struct reduction {
   /// Its `count` and `first` are filled in on the way.
   goal aim;
   argument result;
   peers* group = nullptr;
   accumulator_kind kind{};
-  first_pass first{};
-  second_pass second{};
+  queue_pass first{};
+  queue_pass_for second{};
   /// 0 if the first pass is final, 1 for all results together, or one for each.
-  int second_passes = 0;
+  int second_passes = 1;
   /// The sums that one second pass adds up.
   int totals = 1;
 };
@@ -70,10 +72,11 @@ reduction plan(call& request, formula what, const destination& to, std::int64_t 
 /// Refuses a count, of elements in `what`, that the goal has no answer for.
 void check_count(const call& request, const goal& aim, const char* what = "x");
 
+/// Queues the passes if the result can stay on the device, and else waits for them.
 void run(call& request, reduction job);
 
 /// Waits for a second pass over all chunks, and adds what it gives to `totals`.
-void add_second_pass(call& request, first_pass pass, std::span<fixed_point> totals);
+void add_second_pass(call& request, queue_pass pass, std::span<fixed_point> totals);
 
 /// Runs `job` with `fold` as its first pass.
 template <class Fold>
@@ -106,25 +109,31 @@ void run_first_pass(call& request, const reduction& job, const Terms& terms) {
   }
 }
 
-/// Gives `job` a second pass over `terms`, and calls then(job).
-template <class Terms, class Then>
-void with_second_pass(call& request, reduction job, const Terms& terms, Then then) {
-  const auto second = [&]([[maybe_unused]] const operands& data,
-                          [[maybe_unused]] const delivery& to, int) {
-    if constexpr (is_among<exact_job<Terms>, exact_jobs>)
-      dispatch(request.state(), exact_job<Terms>{terms, access<Terms>::own(data), to});
+/// Picks the operands of a second pass that reads what the first did.
+inline constexpr auto same_operands = [](const operands& data, int) -> const operands& {
+  return data;
+};
+
+/// A `queue_pass_for` that adds `terms` exactly, over the operands that pick(operands, result)
+/// gives. Integers have no second pass, and `run_fold` never asks for one.
+template <class Terms, class Pick = decltype(same_operands)>
+auto second_pass_of(call& request, Terms terms, Pick pick = {}) {
+  return [&, terms, pick]([[maybe_unused]] const operands& data,
+                          [[maybe_unused]] const delivery& to, [[maybe_unused]] int result) {
+    if constexpr (!std::is_integral_v<typename Terms::real>) {
+      dispatch(request.state(),
+               exact_job<Terms>{terms, access<Terms>::own(pick(data, result)), to});
+    }
   };
-  job.second = second;
-  job.second_passes = 1;
-  job.totals = Terms::count;
-  then(job);
 }
 
 /// The whole of a reduction that adds up `terms`.
 template <class Terms>
-void run_terms(call& request, const reduction& job, const Terms& terms) {
-  with_second_pass(request, job, terms,
-                   [&](const reduction& both) { run_first_pass(request, both, terms); });
+void run_terms(call& request, reduction job, const Terms& terms) {
+  const auto second = second_pass_of(request, terms);
+  job.second = second;
+  job.totals = Terms::count;
+  run_first_pass(request, job, terms);
 }
 
 }  // namespace twinvec::detail

@@ -6,12 +6,8 @@ namespace twinvec::detail {
 
 namespace {
 
+/// The flag and the four entries of a modified rotation.
 constexpr std::size_t param_size = 5;
-
-void require_size(const call& request, const char* name, const any_view& x, std::size_t size) {
-  if (x.size != size)
-    request.refuse(name + (" has " + elements_text(x.size)) + " but needs " + std::to_string(size));
-}
 
 }  // namespace
 
@@ -42,7 +38,7 @@ void rotm(context& ctx, const any_view& x, const any_view& y, const any_view& pa
 void rotg(context& ctx, const any_view& a, const any_view& b, const any_view& c,
           const any_view& s) {
   call request{ctx, "rotg"};
-  require_size(request, "a", a, 1);
+  request.require_size({"a", a}, 1);
   request.bind({{"a", a}, {"b", b}}, {{"a", a}, {"b", b}, {"c", c}, {"s", s}});
   with_type<blas_types>(a.type, [&]<class T>() { map(request, rotg_op<T>{}); });
 }
@@ -50,8 +46,8 @@ void rotg(context& ctx, const any_view& a, const any_view& b, const any_view& c,
 void rotmg(context& ctx, const any_view& d1, const any_view& d2, const any_view& x1,
            const any_view& y1, const any_view& param) {
   call request{ctx, "rotmg"};
-  require_size(request, "d1", d1, 1);
-  require_size(request, "param", param, param_size);
+  request.require_size({"d1", d1}, 1);
+  request.require_size({"param", param}, param_size);
   request.examine({"param", param});
   const auto at = [&](int k) {
     any_view one = param;

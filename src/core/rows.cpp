@@ -44,10 +44,12 @@ void reduce_rows(const batch_call& batch, const Fold& fold) {
   };
   const auto alone = [&](std::span<const argument> row, const any_view& result) {
     request.bind(row);
-    const reduction job = plan(request, batch.aim.what, {result}, batch.aim.ddof);
+    reduction job = plan(request, batch.aim.what, {result}, batch.aim.ddof);
     if constexpr (two_passes) {
-      with_second_pass(request, job, fold.terms,
-                       [&](const reduction& both) { run_fold(request, both, fold); });
+      const auto second = second_pass_of(request, fold.terms);
+      job.second = second;
+      job.totals = decltype(fold.terms)::count;
+      run_fold(request, job, fold);
     } else {
       run_fold(request, job, fold);
     }

@@ -174,8 +174,8 @@ void staging::stream_through(stream_handle compute, std::span<const argument> ar
                              std::size_t inputs, chunk_work work) {
   if (!download_stream_) {
     for (owned& event : events_) event = gpu::make_event();
-    upload_stream_ = gpu::make_stream(false);
-    download_stream_ = gpu::make_stream(false);
+    upload_stream_ = gpu::make_stream(/*ordered_with_default=*/false);
+    download_stream_ = gpu::make_stream(/*ordered_with_default=*/false);
   }
   gpu::wait(compute);  // Queued work may still be writing a pinned input.
   pipeline steps{*this, compute, arguments, inputs};

@@ -43,6 +43,7 @@ class staging {
 
  private:
   class pipeline;
+  /// One chunk on its way up, one in work and one on its way down.
   static constexpr int slots = 3;
 
   std::size_t limit_;

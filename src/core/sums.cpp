@@ -33,7 +33,7 @@ void dotc(context& ctx, const any_view& x, const any_view& y, const destination&
   call request{ctx, "dotc"};
   request.bind({{"x", x}, {"y", y}});
   with_type<numbers>(x.type, [&]<class T>() {
-    run_terms(request, plan(request, formula::sum, to), dot_terms<T>{{}, true});
+    run_terms(request, plan(request, formula::sum, to), dot_terms<T>{{}, /*conjugate=*/true});
   });
 }
 

@@ -47,7 +47,6 @@ void transform_sum(context& ctx, const user_job& job, std::span<const any_view> 
   });
   both.first = first;
   both.second = second;
-  both.second_passes = 1;
   run(request, both);
 }
 

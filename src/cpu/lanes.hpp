@@ -18,6 +18,7 @@ inline double error_bound(double drift) {
   return drift < 0x1p-900 ? drift : drift * 0x1p-50;
 }
 
+/// `Width` sums of one kind. `lane(l)` takes terms as a `Sum` would, and `total` merges them all.
 template <class Sum, int Width>
 struct lanes;
 
@@ -43,7 +44,10 @@ struct lanes<interval, Width> {
   double drift[Width];
 
   lanes() {
-    for (int l = 0; l < Width; ++l) sum[l] = -0.0, drift[l] = 0;
+    for (int l = 0; l < Width; ++l) {
+      sum[l] = -0.0;
+      drift[l] = 0;
+    }
   }
 
   struct one_lane {
@@ -83,7 +87,11 @@ struct lanes<enclosure, Width> {
   double drift[Width];
 
   lanes() {
-    for (int l = 0; l < Width; ++l) high[l] = -0.0, low[l] = 0, drift[l] = 0;
+    for (int l = 0; l < Width; ++l) {
+      high[l] = -0.0;
+      low[l] = 0;
+      drift[l] = 0;
+    }
   }
 
   struct one_lane {

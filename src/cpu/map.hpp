@@ -7,6 +7,7 @@
 
 namespace twinvec::detail::cpu {
 
+/// Of each operand, between two rounds of prefetches.
 inline constexpr std::int64_t run_bytes = 512;
 
 /// Shorter ranges are likely in the cache, where prefetching only costs.

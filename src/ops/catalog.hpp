@@ -35,16 +35,16 @@ using elements =
            if_in<Set, c64, complex<double>>, if_in<Set, f16, half>, if_in<Set, bf16, bfloat16>,
            if_in<Set, i32, std::int32_t>, if_in<Set, i64, std::int64_t>>;
 
+/// F<T> for each element type in `Set`.
 template <template <class> class F, unsigned Set>
 using over = each<F, elements<Set>>;
 
-template <class T>
-using scale_whole_op = scale_op<T>;
+// The empty comments below keep clang-format to one entry a line.
 
 using map_jobs = each<map_job, over<add_op, numbers>,   //
                       over<subtract_op, numbers>,       //
                       over<multiply_op, numbers>,       //
-                      over<scale_whole_op, numbers>,    //
+                      over<scale_op, numbers>,          //
                       over<scale_parts_op, complexes>,  //
                       over<axpy_op, numbers>,           //
                       over<axpby_op, numbers>,          //

@@ -40,14 +40,18 @@ struct multiply_op : two_to_one<T> {
   TWINVEC_HOST_DEVICE T operator()(T x, T y) const { return times(widen(x), y); }
 };
 
-template <class T, class S = scalar_of<T>>
-struct scale_op : one_to_one<T> {
+template <class T, class S>
+struct product_op : one_to_one<T> {
   scalar<S> a;
   TWINVEC_HOST_DEVICE T operator()(T x) const { return times(a.get(), x); }
 };
 
 template <class T>
-using scale_parts_op = scale_op<T, real_of<T>>;
+using scale_op = product_op<T, scalar_of<T>>;
+
+/// A complex x by a real a.
+template <class T>
+using scale_parts_op = product_op<T, real_of<T>>;
 
 /// a x + y, rounded once for real types.
 template <class T>

@@ -20,6 +20,7 @@ TWINVEC_HOST_DEVICE Key key_of_float(Key bits) {
   return bits ^ ((bits & top_bit<Key>) != 0 ? ~Key{0} : top_bit<Key>);
 }
 
+/// The greatest key so far, and where it was.
 template <class Key>
 struct best {
   static constexpr bool has_second_pass = false;
@@ -66,7 +67,7 @@ struct extremum_fold {
   using accumulator = best<key>;
 
   key keep;  ///< The bits of a value that count.
-  key flip;
+  key flip;  ///< All ones to reverse the order.
 
   explicit extremum_fold(ranking by)
       : keep{by == ranking::greatest_magnitude ? ~top_bit<key> : ~key{0}},

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <type_traits>
 
+#include <twinvec/detail/element.hpp>
 #include <twinvec/detail/ops/rounded.hpp>
 #include <twinvec/half.hpp>
 
@@ -15,6 +16,9 @@ struct complex {
   R re;
   R im;
 };
+
+template <class R>
+inline constexpr element code_of<complex<R>> = code_of<std::complex<R>>;
 
 template <class T>
 struct number_traits {
@@ -132,6 +136,8 @@ TWINVEC_HOST_DEVICE complex<R> times_plus(complex<R> a, complex<R> x, complex<R>
   return {std::fma(a.re, x.re, std::fma(-a.im, x.im, y.re)),
           std::fma(a.re, x.im, std::fma(a.im, x.re, y.im))};
 }
+
+// Any type.
 
 /// a x + b y.
 template <class S, class T>

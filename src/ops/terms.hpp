@@ -99,6 +99,7 @@ template <class Terms>
 using exact_accumulator_for = std::conditional_t<std::is_integral_v<typename Terms::real>,
                                                  integer_sum, first_pass_for<typename Terms::real>>;
 
+/// The first pass under `accuracy::exact`. The second is an `exact_job`.
 template <class Terms>
 using exact_fold = summing<Terms, exact_accumulator_for<Terms>>;
 
@@ -107,6 +108,7 @@ using exact_fold = summing<Terms, exact_accumulator_for<Terms>>;
 template <class Terms>
 using wide_fold = summing<Terms, enclosure>;
 
+/// The only pass under `accuracy::fast`.
 template <class Terms>
 using fast_fold = summing<Terms, plain_sum<typename Terms::real>>;
 
