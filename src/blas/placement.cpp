@@ -1,12 +1,6 @@
 #include "blas/placement.hpp"
 
-#include <link.h>
-
-#include <atomic>
 #include <cerrno>
-#include <chrono>
-#include <cstdint>
-#include <cstring>
 #include <map>
 #include <new>
 
@@ -18,33 +12,6 @@
 namespace twinvec::detail::blas {
 
 namespace {
-
-/// About a nanosecond each, or less.
-std::uint64_t ticks() {
-#ifdef __x86_64__
-  return __builtin_ia32_rdtsc();
-#else
-  return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds{1};
-#endif
-}
-
-/// Asking the loader takes a lock that all threads share, so a "no" is believed for a fraction of
-/// a millisecond. Loading the driver, starting it and allocating take a hundred times as long.
-bool driver_is_loaded() {
-  constexpr std::uint64_t believed_for = std::uint64_t{1} << 19;
-  static std::atomic<bool> loaded{false};
-  static std::atomic<std::uint64_t> absent_at{0};
-  if (loaded.load(std::memory_order_relaxed)) return true;
-  const std::uint64_t last_look = absent_at.load(std::memory_order_relaxed);
-  const std::uint64_t now = ticks();
-  if (now - last_look < believed_for) return false;
-  const auto is_driver = [](dl_phdr_info* library, std::size_t, void*) {
-    return std::strstr(library->dlpi_name, "libcuda.so") != nullptr ? 1 : 0;
-  };
-  if (dl_iterate_phdr(is_driver, nullptr) != 0) return loaded = true;
-  absent_at.store(now, std::memory_order_relaxed);
-  return false;
-}
 
 /// Managed memory is also the host's, which serves it where the kernels cannot.
 __attribute__((noinline)) bool is_gpu_memory(const void* pointer) {

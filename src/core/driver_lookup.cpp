@@ -4,7 +4,9 @@
 #include <link.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <cstring>
 
 namespace twinvec::detail {
 
@@ -17,37 +19,47 @@ constexpr int attribute_memory_type = 2;
 constexpr int attribute_is_managed = 8;
 constexpr unsigned memory_type_device = 2;
 
-unsigned long long libraries_loaded_so_far() {
-  unsigned long long count = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info* first, std::size_t, void* out) {
-        *static_cast<unsigned long long*>(out) = first->dlpi_adds;
-        return 1;
-      },
-      &count);
-  return count;
+/// About a nanosecond each, or less.
+std::uint64_t ticks() {
+#ifdef __x86_64__
+  return __builtin_ia32_rdtsc();
+#else
+  return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds{1};
+#endif
 }
 
-/// Looks again only after the process has loaded another library.
-get_attributes find_driver() {
+get_attributes find_function() {
   static std::atomic<get_attributes> found{nullptr};
-  static std::atomic<unsigned long long> looked_at{0};
-  if (const get_attributes known = found.load()) return known;
-  const unsigned long long loaded = libraries_loaded_so_far();
-  if (looked_at.load() != loaded) {
-    // The handle is kept, which pins the driver and so the function.
-    if (void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
-      found = reinterpret_cast<get_attributes>(dlsym(driver, "cuPointerGetAttributes"));
-    }
-    looked_at = loaded;
+  if (found.load() != nullptr || !driver_is_loaded()) return found.load();
+  // The handle is kept, which pins the driver and so the function.
+  if (void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+    found = reinterpret_cast<get_attributes>(dlsym(driver, "cuPointerGetAttributes"));
   }
   return found.load();
 }
 
 }  // namespace
 
+// Asking the loader takes a lock that all threads share, so a "no" is believed for a fraction of
+// a millisecond. Loading the driver, starting it and allocating take a hundred times as long.
+bool driver_is_loaded() noexcept {
+  constexpr std::uint64_t believed_ticks = std::uint64_t{1} << 19;
+  static std::atomic<bool> loaded{false};
+  static std::atomic<std::uint64_t> absent_at{0};
+  if (loaded.load(std::memory_order_relaxed)) return true;
+  const std::uint64_t last_look = absent_at.load(std::memory_order_relaxed);
+  const std::uint64_t now = ticks();
+  if (now - last_look < believed_ticks) return false;
+  const auto is_driver = [](dl_phdr_info* library, std::size_t, void*) {
+    return std::strstr(library->dlpi_name, "libcuda.so") != nullptr ? 1 : 0;
+  };
+  if (dl_iterate_phdr(is_driver, nullptr) != 0) return loaded = true;
+  absent_at.store(now, std::memory_order_relaxed);
+  return false;
+}
+
 cuda_memory cuda_memory_at(const void* pointer) {
-  const get_attributes ask = find_driver();
+  const get_attributes ask = find_function();
   if (ask == nullptr) return cuda_memory::none;
   const int which[] = {attribute_memory_type, attribute_is_managed};
   unsigned type = 0;
