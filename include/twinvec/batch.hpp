@@ -10,8 +10,8 @@
 
 namespace twinvec {
 
-/// A matrix that somebody else owns. Element (i, j) is `pointer[i * row_stride + j *
-/// column_stride]`.
+/// A matrix that somebody else owns.
+/// Element (i, j) is `pointer[i * row_stride + j * column_stride]`.
 template <class T>
 class matrix_view {
  public:
@@ -27,7 +27,9 @@ class matrix_view {
                         ColumnStride column_stride = 1)
       : row_{pointer, columns, column_stride}, column_{pointer, rows, row_stride} {}
 
+  /// Its size is the number of columns.
   [[nodiscard]] constexpr view<T> first_row() const { return row_; }
+  /// Its size is the number of rows.
   [[nodiscard]] constexpr view<T> first_column() const { return column_; }
 
  private:

@@ -31,6 +31,7 @@ class TWINVEC_API context {
   /// Queues work on the caller's stream.
   context(impl backend, stream_handle stream);
 
+  /// Using a context that was moved from throws `invalid_argument`.
   context(context&&) noexcept;
   context& operator=(context&&) noexcept;
   context(const context&) = delete;
@@ -40,6 +41,7 @@ class TWINVEC_API context {
   /// Waits for all queued work. Throws `overflow` if a queued integer reduction overflowed.
   void synchronize();
 
+  /// The back end that the context was made for; it never changes.
   [[nodiscard]] impl backend() const;
   /// The CUDA device's number, or -1 on `cpu`.
   [[nodiscard]] int device() const;
@@ -48,10 +50,13 @@ class TWINVEC_API context {
   /// The stream that work is queued on; null on `cpu`.
   [[nodiscard]] stream_handle stream() const;
 
+  /// The accuracy of the next reduction.
   [[nodiscard]] twinvec::accuracy accuracy() const;
+  /// Applies to the calls that follow.
   void set_accuracy(twinvec::accuracy mode);
+  /// `raw`'s block size, or 0 for the tuned shape.
   [[nodiscard]] int threads_per_block() const;
-  /// See `options::threads_per_block`.
+  /// See `options::threads_per_block`. Throws `invalid_argument` outside 0 to 1024.
   void set_threads_per_block(int threads);
 
   /// The grid of `raw`'s latest element-wise kernel or first pass; zeros on other back ends.

@@ -1,6 +1,7 @@
 #pragma once
-// Element-wise operations. Work on device memory is queued; host operands are complete on return.
-// A scalar is a number, or an operand of one element that is read when the work runs.
+/// \file
+/// Element-wise operations. Work on device memory is queued; host operands are complete on return.
+/// A scalar is a number, or an operand of one element that is read when the work runs.
 
 #include <type_traits>
 

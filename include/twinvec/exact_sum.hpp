@@ -22,6 +22,7 @@ class TWINVEC_API exact_sum {
     requires(std::numeric_limits<T>::digits > std::numeric_limits<double>::digits)
   exact_sum& operator+=(T term) = delete;
 
+  /// The terms of both.
   friend exact_sum operator+(exact_sum left, const exact_sum& right) { return left += right; }
 
   /// The nearest float or double, ties to even.

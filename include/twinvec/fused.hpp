@@ -1,5 +1,6 @@
 #pragma once
-// Steps of Krylov solvers in one pass over memory, with the bits of the separate calls.
+/// \file
+/// Steps of Krylov solvers in one pass over memory, with the bits of the separate calls.
 
 #include <cstddef>
 #include <initializer_list>

@@ -18,17 +18,19 @@ class short_float {
   TWINVEC_HOST_DEVICE explicit constexpr short_float(double value)
       : bits_{narrowed(__builtin_bit_cast(std::uint64_t, value))} {}
 
-  /// Exact.
+  /// Every value is a float, so this is exact.
   TWINVEC_HOST_DEVICE constexpr operator float() const {
     return __builtin_bit_cast(float, widened(bits_));
   }
 
+  /// The number with this encoding.
   TWINVEC_HOST_DEVICE static constexpr short_float from_bits(std::uint16_t bits) {
     short_float value{};
     value.bits_ = bits;
     return value;
   }
 
+  /// The encoding.
   [[nodiscard]] TWINVEC_HOST_DEVICE constexpr std::uint16_t bits() const { return bits_; }
 
  private:

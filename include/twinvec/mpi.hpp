@@ -1,11 +1,12 @@
 #pragma once
-// Reductions of a vector whose parts lie on the ranks of a communicator, one after another in rank
-// order. Parts may have any size, 0 included, and ranks may use different back ends. Every rank
-// gets the bits that one process would get for the whole. Link `twinvec::mpi`.
-//
-// Each call is collective, and waits. If one rank fails, or the ranks differ in the call, its
-// types, ddof or accuracy, then all throw the same error, which names the rank and the cause, and
-// the communicator stays usable. Only host memory is given to MPI.
+/// \file
+/// Reductions of a vector whose parts lie on the ranks of a communicator, one after another in rank
+/// order. Parts may have any size, 0 included, and ranks may use different back ends. Every rank
+/// gets the bits that one process would get for the whole. Link `twinvec::mpi`.
+///
+/// Each call is collective, and waits. If one rank fails, or the ranks differ in the call, its
+/// types, ddof or accuracy, then all throw the same error, which names the rank and the cause, and
+/// the communicator stays usable. Only host memory is given to MPI.
 
 #include <mpi.h>
 

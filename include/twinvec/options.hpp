@@ -16,11 +16,15 @@ enum class impl { raw, thrust, cpu };
 /// `exact` rounds the exact value of a reduction once; `fast` allows plain tree sums.
 enum class accuracy { exact, fast };
 
+/// The kind of memory a `vector` of a GPU context owns. On `cpu` both mean host memory.
+enum class memory { device, managed };
+
 /// The same type as `cudaStream_t`.
 using stream_handle = CUstream_st*;
 
 /// What a context is made with.
 struct options {
+  /// Of reductions; `context::set_accuracy` can change it later.
   twinvec::accuracy accuracy = twinvec::accuracy::exact;
   /// `raw`'s block size, 1 to 1024, with one element a thread; 0 picks the tuned shape.
   int threads_per_block = 0;

@@ -1,5 +1,6 @@
 #pragma once
-// Plane rotations, with the arguments of BLAS.
+/// \file
+/// Plane rotations, with the arguments of BLAS.
 
 #include <type_traits>
 

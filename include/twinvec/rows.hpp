@@ -1,7 +1,8 @@
 #pragma once
-// A reduction of each row, column or segment in one call. `result` has an element for each, with
-// the bits that the same reduction gives for that row alone. On device memory these calls neither
-// wait nor allocate, except to check offsets: see `segments`.
+/// \file
+/// A reduction of each row, column or segment in one call. `result` has an element for each, with
+/// the bits that the same reduction gives for that row alone. On device memory these calls neither
+/// wait nor allocate, except to check offsets: see `segments`.
 
 #include <cstdint>
 #include <utility>

@@ -1,7 +1,8 @@
 #pragma once
-// Sums and dot products, exact and rounded once. `sum<double>` rounds floats to a double.
-// Each has two forms. One returns the value, so it waits. The other takes a last argument of one
-// element and writes the result there; on device memory it neither waits nor allocates.
+/// \file
+/// Sums and dot products, exact and rounded once. `sum<double>` rounds floats to a double.
+/// Each has two forms. One returns the value, so it waits. The other takes a last argument of one
+/// element and writes the result there; on device memory it neither waits nor allocates.
 
 #include "context.hpp"
 #include "detail/destination.hpp"

@@ -1,10 +1,11 @@
 #pragma once
-// The caller's own functions on either GPU back end. Needs nvcc; lambdas need --extended-lambda.
-//
-//   tv::transform(ctx, [] __device__(float x, float y) { return x * y; }, out, x, y);
-//   float s = tv::transform_sum(ctx, [] __device__(float x) { return expf(x); }, x);
-//
-// A function is compiled with the caller's flags, and may be called more than once for an element.
+/// \file
+/// The caller's own functions on either GPU back end. Needs nvcc; lambdas need --extended-lambda.
+///
+///     tv::transform(ctx, [] __device__(float x, float y) { return x * y; }, out, x, y);
+///     float s = tv::transform_sum(ctx, [] __device__(float x) { return expf(x); }, x);
+///
+/// A function is compiled with the caller's flags, and may be called more than once for an element.
 
 #include "detail/ops/sums.hpp"
 #include "detail/raw/exact.cuh"

@@ -1,5 +1,6 @@
 #pragma once
-// All of twinvec that plain C++ can call. It needs no nvcc and no CUDA header.
+/// \file
+/// All of twinvec that plain C++ can call. It needs no nvcc and no CUDA header.
 
 #include "batch.hpp"
 #include "context.hpp"

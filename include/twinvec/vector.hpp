@@ -21,6 +21,7 @@ class vector {
  public:
   using value_type = T;
 
+  /// Empty, and of no context.
   vector() = default;
 
   /// `size` zeros.
@@ -40,6 +41,7 @@ class vector {
   vector(context& ctx, std::initializer_list<T> values, memory kind = memory::device)
       : vector{ctx, view<const T>{values.begin(), values.size()}, kind} {}
 
+  /// On a GPU context this is a device address, which the host can use only if it is managed.
   [[nodiscard]] T* data() { return static_cast<T*>(buffer_.data()); }
   [[nodiscard]] const T* data() const { return static_cast<const T*>(buffer_.data()); }
   [[nodiscard]] std::size_t size() const { return buffer_.bytes() / sizeof(T); }
@@ -55,10 +57,12 @@ class vector {
     return {data() + first, count};
   }
 
+  /// A view of all elements.
   operator view<T>() { return {data(), size()}; }
   operator view<const T>() const { return {data(), size()}; }
 
-  /// Waits for the vector's context, and for every stream ordered with the default stream.
+  /// A copy on the host. Waits for the vector's context, and for every stream that is ordered with
+  /// the default stream.
   [[nodiscard]] std::vector<T> to_host() const {
     std::vector<T> values(size());
     buffer_.copy_to_host(values.data());

@@ -15,6 +15,7 @@ class view {
 
   constexpr view() = default;
 
+  /// The stride counts elements. They must stay alive until the work that uses them has run.
   template <std::integral Size, std::integral Stride = int>
   constexpr view(T* pointer, Size size, Stride stride = 1)
       : pointer_{pointer},
@@ -26,6 +27,7 @@ class view {
     requires std::same_as<const U, T>
   constexpr view(view<U> other) : view{other.data(), other.size(), other.stride()} {}
 
+  /// The address of element 0.
   [[nodiscard]] constexpr T* data() const { return pointer_; }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
   [[nodiscard]] constexpr std::ptrdiff_t stride() const { return stride_; }

@@ -6,12 +6,7 @@
 #include "../context.hpp"
 #include "operand.hpp"
 
-namespace twinvec {
-
-/// The kind of memory a vector of a GPU context owns. On `cpu` both mean host memory.
-enum class memory { device, managed };
-
-namespace detail {
+namespace twinvec::detail {
 
 struct releaser {
   void (*release)(void*) = nullptr;
@@ -41,5 +36,4 @@ class TWINVEC_API buffer {
   std::weak_ptr<context_state> owner_;
 };
 
-}  // namespace detail
-}  // namespace twinvec
+}  // namespace twinvec::detail
