@@ -1,0 +1,25 @@
+# CPack's package, in the FORMAT DEB or TGZ, holds the library alone and works wherever it is unpacked.
+cmake_minimum_required(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+
+if(FORMAT STREQUAL "DEB")
+  need(dpkg_deb dpkg-deb)
+endif()
+run(${CPACK} --config ${BUILD}/CPackConfig.cmake -C "${CONFIG}" -G ${FORMAT} -B ${SCRATCH})
+file(GLOB package ${SCRATCH}/twinvec*)
+if(FORMAT STREQUAL "DEB")
+  run(${dpkg_deb} --extract ${package} ${SCRATCH}/unpacked)
+else()
+  file(ARCHIVE_EXTRACT INPUT ${package} DESTINATION ${SCRATCH}/unpacked)
+endif()
+file(GLOB top ${SCRATCH}/unpacked/*)
+move_to_prefix(${top})
+
+file(GLOB_RECURSE strays RELATIVE ${prefix} ${prefix}/*)
+list(FILTER strays EXCLUDE REGEX
+  "^(include/twinvec/|share/doc/twinvec/|${LIBDIR}/(libtwinvec|cmake/twinvec/|pkgconfig/twinvec))")
+if(strays)
+  message(FATAL_ERROR "the package also holds ${strays}")
+endif()
+consume_with_find_package()
+file(REMOVE_RECURSE ${SCRATCH})
