@@ -40,7 +40,7 @@ endforeach()
 configure_package_config_file(cmake/twinvec-config.cmake.in package/twinvec-config.cmake
   INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/twinvec-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/package/twinvec-config.cmake
   ${PROJECT_BINARY_DIR}/package/twinvec-config-version.cmake

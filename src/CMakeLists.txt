@@ -42,7 +42,7 @@ endforeach()
 add_library(twinvec $<TARGET_OBJECTS:twinvec_gpu_objects> $<TARGET_OBJECTS:twinvec_host_objects>)
 add_library(twinvec::twinvec ALIAS twinvec)
 set_target_properties(twinvec PROPERTIES LINKER_LANGUAGE CXX
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(twinvec PUBLIC cxx_std_20)
 target_include_directories(twinvec PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

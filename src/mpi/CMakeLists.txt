@@ -22,6 +22,6 @@ add_library(twinvec_mpi exact_sum.cpp ranks.cpp report.cpp)
 add_library(twinvec::mpi ALIAS twinvec_mpi)
 twinvec_compile_options(twinvec_mpi)
 set_target_properties(twinvec_mpi PROPERTIES EXPORT_NAME mpi
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(twinvec_mpi PUBLIC twinvec::twinvec MPI::MPI_CXX)

@@ -16,7 +16,7 @@ if(TWINVEC_REPOSITORY)
     message(FATAL_ERROR "twinvec's samples, tests or packaging reached its parent")
   endif()
 else()
-  find_package(twinvec REQUIRED)
+  find_package(twinvec 0.0.1 REQUIRED)  # Older than any release: a later one must do.
 endif()
 
 add_executable(consumer main.cpp)
