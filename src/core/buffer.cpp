@@ -36,6 +36,7 @@ buffer::buffer(context& ctx, std::size_t size, std::size_t element_bytes, memory
 }
 
 void buffer::copy_to_host(void* target) const {
+  const trace_range range{"vector::to_host"};
   if (bytes() == 0) return;
   if (device_ < 0) {
     std::memcpy(target, data(), bytes_);

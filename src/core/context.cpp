@@ -5,6 +5,7 @@
 #include <twinvec/error.hpp>
 
 #include "core/context_state.hpp"
+#include "core/trace.hpp"
 #include "cpu/threads.hpp"
 
 namespace twinvec {
@@ -33,6 +34,7 @@ context::context(impl backend, stream_handle stream)
     : context{backend, options{.stream = stream}} {}
 
 context::context(impl backend, const options& settings) {
+  const detail::trace_range range{"context"};
   require(backend == impl::raw || backend == impl::thrust || backend == impl::cpu, "backend",
           static_cast<int>(backend), "impl::raw, impl::thrust or impl::cpu");
   check_threads_per_block(settings.threads_per_block);
@@ -51,6 +53,7 @@ context& context::operator=(context&&) noexcept = default;
 context::~context() = default;
 
 void context::synchronize() {
+  const detail::trace_range range{"context::synchronize"};
   const context_state& state = *context_state::of(*this);
   const detail::gpu::device_scope scope{state.device};
   state.refuse_capture("context::synchronize");
@@ -84,6 +87,7 @@ std::string context::device_name() const {
 }
 
 std::uint64_t context::second_passes() const {
+  const detail::trace_range range{"context::second_passes"};
   const context_state& state = *context_state::of(*this);
   const detail::gpu::device_scope scope{state.device};
   state.refuse_capture("context::second_passes");
