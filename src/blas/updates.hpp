@@ -1,6 +1,6 @@
 #pragma once
 // The BLAS routines that write. Short vectors on the host, and those whose result depends on the
-// order, go through the library's function objects one element at a time.
+// order, go through the library's function objects in a plain loop.
 
 #include <twinvec/elementwise.hpp>
 #include <twinvec/rotations.hpp>
@@ -14,8 +14,8 @@
 
 namespace twinvec::detail::blas {
 
-/// Up to this many elements, a scalar loop ends before a context has checked its arguments.
-inline constexpr int longest_short_update = 256;
+/// Past this many elements, the way through a context adds only a few percent.
+inline constexpr int longest_short_update = 1 << 14;
 
 /// Which of a routine's two vectors change. One with a single vector passes it twice.
 enum class writes { y, both };
@@ -24,6 +24,17 @@ enum class writes { y, both };
 inline bool depends_on_order(writes what, const any_view& x, const any_view& y) {
   if (y.stride == 0 || (what == writes::both && x.stride == 0)) return true;
   return are_same(x, y) ? what == writes::both : overlap(x, y);
+}
+
+/// Takes copies, which no store can alias. The first loop gets vectorized, for vectors that lie
+/// apart.
+template <class T, class Step>
+void step_in_order(sequence<T> x, sequence<T> y, Step step) {
+  if (x.stride == 1 && y.stride == 1) {
+    for (std::int64_t i = 0; i < y.size; ++i) step(x.first[i], y.first[i]);
+  } else {
+    for (std::int64_t i = 0; i < y.size; ++i) step(x[i], y[i]);
+  }
 }
 
 /// `step(x[i], y[i])` updates one element, and `routine(ctx, x, y)` has the library update many.
@@ -35,10 +46,7 @@ void update(writes what, sequence<T> x, sequence<T> y, Step step, Routine routin
                         depends_on_order(what, x.whole(on_host), y.whole(on_host));
   if (on_host && in_order) {
     const default_float_mode mode;
-    return cpu::with_simd([&](auto) {
-      const Step own = step;  // A copy that no store can alias.
-      for (std::int64_t i = 0; i < y.size; ++i) own(x[i], y[i]);
-    });
+    return cpu::with_simd([&](auto) { step_in_order(x, y, step); });
   }
   run_with_context(gpu, [&](context& ctx) {
     const std::int64_t count = in_order ? 1 : y.size;
