@@ -1,5 +1,3 @@
-find_package(doctest CONFIG REQUIRED)
-
 add_executable(twinvec_sample_tests
   benchmark_test.cpp
   harness.cpp
@@ -11,7 +9,7 @@ add_executable(twinvec_sample_tests
   serial_check_test.cpp
   solver_test.cpp
   text_test.cpp)
-target_link_libraries(twinvec_sample_tests PRIVATE twinvec_sample_cg doctest::doctest)
+target_link_libraries(twinvec_sample_tests PRIVATE twinvec_sample_cg twinvec_doctest)
 target_compile_definitions(twinvec_sample_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 twinvec_compile_options(twinvec_sample_tests)
 # The time goes into the programs under test, so optimising the tests only slows the build.

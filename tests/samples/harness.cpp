@@ -1,4 +1,3 @@
-#define DOCTEST_CONFIG_IMPLEMENT
 #include "harness.hpp"
 
 #include <fcntl.h>
@@ -15,6 +14,8 @@
 #include <sstream>
 #include <stdexcept>
 #include <twinvec/options.hpp>
+
+#include "../support/missing_gpu.hpp"
 
 namespace harness {
 namespace {
@@ -56,9 +57,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 }  // namespace
 
 bool skip_gpu() {
-  const char* required = std::getenv("TWINVEC_REQUIRE_GPU");
-  static const bool skip = (required == nullptr || std::string_view{required} != "1") &&
-                           !twinvec::available(twinvec::impl::raw);
+  static const bool skip = !tests::gpu_required() && !twinvec::available(twinvec::impl::raw);
   return skip;
 }
 
