@@ -95,6 +95,10 @@ add_test(NAME compile_errors COMMAND ${CMAKE_COMMAND}
   -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
   -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/compile_errors.cmake)
 
+if(TWINVEC_NVTX_DIR)
+  add_subdirectory(trace)
+endif()
+
 if(TARGET twinvec_blas)
   add_subdirectory(blas)
 endif()

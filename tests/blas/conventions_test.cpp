@@ -148,6 +148,9 @@ void check_layouts(place where) {
   }
   check(api::fortran, {70'001, 1, 1, 1, 70'003});
   check(api::cblas, {17'001, 2, -1, 1, 34'005});
+  if (where != place::host) return;  // On a GPU, these would take a launch an element.
+  check(api::fortran, {17'001, 1, 1, 1, 2});
+  check(api::cblas, {17'001, 1, 0, 1, 34'005});
 }
 
 template <class T>
