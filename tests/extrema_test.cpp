@@ -16,8 +16,9 @@ BACKEND_TEST("an index is that of the first of the ties, wherever they lie") {
     problem task{op, element, numbers(n, 1)};
     const std::size_t first = random.below(n);
     const real winner = op == argmin ? -7 : 7;
-    for (int i = 0; i < 20; ++i)
+    for (int i = 0; i < 20; ++i) {
       task.x[first + random.below(n - first)] = op == iamax ? -7 : winner;
+    }
     task.x[first] = winner;
     ctx.set_threads_per_block(random.pick(block_sizes));
     placement where = random.anywhere(true);

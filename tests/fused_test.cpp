@@ -88,8 +88,9 @@ BACKEND_TEST("any number of fused dots has the bits of the separate dots, easy o
         // Every third dot cancels, one meets an infinity, and the rest are easy.
         std::vector<numbers> ys(count, hard.y);
         for (std::size_t k = 0; k < count; ++k) {
-          if (k % 3 != 1)
+          if (k % 3 != 1) {
             ys[k] = random.values(element, n, k == 6 ? flavour::special : flavour::ordinary);
+          }
         }
         ctx.set_threads_per_block(trial == 0 ? 0 : random.pick(block_sizes));
         const numbers x = trial % 4 != 3 ? hard.x : random.values(element, n);

@@ -52,8 +52,9 @@ void check_carries(tv::context& ctx, std::size_t n, int exponent) {
   // These cancel, but no two of them do, so in no order can a first pass be sure of it.
   std::vector<T> noise;
   for (const T factor : {T{2}, T{-1}, T{-1}}) {
-    for (const int size : {126, 63, 0})
+    for (const int size : {126, 63, 0}) {
       noise.push_back(std::ldexp(factor, element == type::f64 ? 3 * size : size));
+    }
   }
   tv::vector<T> x{ctx, n + noise.size()};
   tv::fill(ctx, value, x);

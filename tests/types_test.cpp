@@ -26,8 +26,9 @@ real value_of_bits(type element, unsigned bits) {
 
 numbers every_value(type element) {
   numbers values;
-  for (unsigned bits = 0; bits <= 0xffffU; ++bits)
+  for (unsigned bits = 0; bits <= 0xffffU; ++bits) {
     values.emplace_back(value_of_bits(element, bits));
+  }
   return values;
 }
 

@@ -16,8 +16,9 @@ inline constexpr int longest_retried = 128;
 
 template <class Terms, class Sums>
 void add_in_order(const Terms& terms, const operands_of<Terms>& data, Sums& sums) {
-  for (std::int64_t i = 0; i < data.size; ++i)
+  for (std::int64_t i = 0; i < data.size; ++i) {
     cpu::visit<Terms>(data, i, [&](std::int64_t, auto... x) { terms(sums, x...); });
+  }
 }
 
 /// Returns whether it settled `result`. `extra`, if given, is one more term.

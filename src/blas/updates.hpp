@@ -50,8 +50,9 @@ void update(writes what, sequence<T> x, sequence<T> y, Step step, Routine routin
   }
   run_with_context(gpu, [&](context& ctx) {
     const std::int64_t count = in_order ? 1 : y.size;
-    for (std::int64_t i = 0; i < y.size; i += count)
+    for (std::int64_t i = 0; i < y.size; i += count) {
       routine(ctx, x.part(i, count, on_host), y.part(i, count, on_host));
+    }
   });
 }
 

@@ -13,17 +13,19 @@ batch_call::batch_call(call& caller, formula what, std::int64_t ddof, const any_
       count{static_cast<std::int64_t>(x.count)},
       input_count{y != nullptr ? 2U : 1U},
       segments{x.offsets.has_value()} {
-  if (segments && what != formula::sum)
+  if (segments && what != formula::sum) {
     request.refuse("x must be rows or columns; only sum and dot take segments");
+  }
   take(0, "x", x);
   if (y != nullptr) {
     if (segments != y->offsets.has_value() ||
         (x.offsets && y->offsets && !are_same(*x.offsets, *y->offsets))) {
       request.refuse("x and y must both be rows, or both be segments with the same offsets");
     }
-    if (x.count != y->count)
+    if (x.count != y->count) {
       request.refuse("x has " + std::to_string(x.count) + " rows but y has " +
                      std::to_string(y->count));
+    }
     if (x.first.size != y->first.size) {
       request.refuse((segments ? "x has " : "a row of x has ") + elements_text(x.first.size) +
                      " but " + (segments ? "y" : "one of y") + " has " +
@@ -118,8 +120,9 @@ row_set batch_call::rows() const {
               {offsets.for_kernels, offsets.view.stride},
               offsets.view.element_bytes == 8};
   all.first.size = aim.count;
-  for (std::size_t k = 0; k < input_count; ++k)
+  for (std::size_t k = 0; k < input_count; ++k) {
     all.first.at[k] = {first_rows[k].for_kernels, first_rows[k].view.stride};
+  }
   return all;
 }
 
@@ -148,8 +151,9 @@ any_view batch_call::result_of(std::int64_t row) const {
 void reduce_alone(const batch_call& batch, const row_reducers& reduce, std::int64_t index,
                   std::int64_t begin, std::int64_t size) {
   argument row[2];
-  for (std::size_t k = 0; k < batch.input_count; ++k)
+  for (std::size_t k = 0; k < batch.input_count; ++k) {
     row[k] = {batch.first_rows[k].name, batch.piece(k, index, begin, size)};
+  }
   reduce.alone({row, batch.input_count}, batch.result_of(index));
 }
 

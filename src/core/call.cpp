@@ -45,8 +45,9 @@ argument call::examine(argument x) {
   x.where = state_.on_gpu() && !view.on_host ? place::device : place::host;
   if (view.size == 0) return x;
 
-  if (view.pointer == nullptr)
+  if (view.pointer == nullptr) {
     refuse(x.label() + " is a null pointer with " + elements_text(view.size));
+  }
   const auto reach =
       static_cast<uint128>(greater<int128>(greater<int128>(view.stride, -int128{view.stride}), 1));
   if (reach * view.size > most_bytes / view.element_bytes) {
@@ -122,8 +123,9 @@ argument call::parameter(const argument& given, std::size_t size) {
   // A graph would keep the value of now, where the caller expects that of each replay.
   if (x.where == place::host && !x.view.on_host) state_.refuse_capture(function_);
   for (const argument& output : arguments().subspan(inputs_)) {
-    if (overlap(output.view, x.view))
+    if (overlap(output.view, x.view)) {
       refuse(x.label() + " lies in " + output.label() + ", which is written");
+    }
   }
   return x;
 }
@@ -146,8 +148,9 @@ void call::for_each_chunk(chunk_work work) {
   }
   operands data{};
   data.size = size();
-  for (std::size_t k = 0; k < count_; ++k)
+  for (std::size_t k = 0; k < count_; ++k) {
     data.at[k] = {arguments_[k].for_kernels, arguments_[k].view.stride};
+  }
   work(data, 0);
 }
 

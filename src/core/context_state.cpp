@@ -119,8 +119,9 @@ void context_state::receive(void* message, std::size_t bytes) const {
       if (polls == polls_per_look) deadline = clock::now() + patience;
       if (clock::now() < deadline) continue;
       gpu::wait(machine.stream);
-      if (mail[k] >> 32 != message_number_)
+      if (mail[k] >> 32 != message_number_) {
         throw device_error{"twinvec: a kernel ended without a result"};
+      }
     }
     const auto payload = static_cast<std::uint32_t>(mail[k]);
     std::memcpy(static_cast<char*>(message) + k * sizeof payload, &payload, sizeof payload);

@@ -65,8 +65,9 @@ cuda_memory cuda_memory_at(const void* pointer) {
   unsigned type = 0;
   unsigned managed = 0;
   void* values[] = {&type, &managed};
-  if (ask(2, which, values, reinterpret_cast<std::uintptr_t>(pointer)) != 0)
+  if (ask(2, which, values, reinterpret_cast<std::uintptr_t>(pointer)) != 0) {
     return cuda_memory::none;
+  }
   if (managed != 0) return cuda_memory::managed;
   return type == memory_type_device ? cuda_memory::device : cuda_memory::none;
 }

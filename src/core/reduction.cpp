@@ -137,8 +137,9 @@ goal goal_for(formula what, const argument& result, std::int64_t ddof) {
   const any_view& view = result.view;
   const auto bytes = static_cast<std::int64_t>(view.element_bytes);
   auto* first = static_cast<char*>(result.for_kernels);
-  if ((view.type & complexes) != 0)
+  if ((view.type & complexes) != 0) {
     return {what, view.type == c32 ? f32 : f64, 2, 0, ddof, first, bytes / 2};
+  }
   return {what, what == formula::index ? i64 : view.type, 1, 0, ddof, first, view.stride * bytes};
 }
 

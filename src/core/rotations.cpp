@@ -29,8 +29,9 @@ void rotm(context& ctx, const any_view& x, const any_view& y, const any_view& pa
     const auto at = [&](int k) { return call::scalar_at<T>(given, k); };
     const rotm_op<T> op{{}, at(0), at(1), at(2), at(3), at(4)};
     const T flag = op.flag.value;  // 0 if only the device knows it.
-    if (flag != -2 && flag != -1 && flag != 0 && flag != 1)
+    if (flag != -2 && flag != -1 && flag != 0 && flag != 1) {
       request.refuse("param[0] must be -2, -1, 0 or 1");
+    }
     map(request, op);
   });
 }

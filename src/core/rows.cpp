@@ -15,8 +15,9 @@ void run_batch(const batch_call& batch, const row_reducers& reduce) {
   if (batch.is_staged()) {
     stage_rows(batch, reduce);
   } else if (!batch.segments && !rows.are_columns() && rows.first.size >= least_solitary_row) {
-    for (std::int64_t row = 0; row < batch.count; ++row)
+    for (std::int64_t row = 0; row < batch.count; ++row) {
       reduce_alone(batch, reduce, row, 0, rows.first.size);
+    }
   } else {
     reduce.together(rows, batch.delivery_to(batch.result.for_kernels, batch.result.view.stride));
   }
@@ -39,8 +40,9 @@ void reduce_rows(const batch_call& batch, const Fold& fold) {
   const auto together = [&](const row_set& rows, const row_delivery& to) {
     if constexpr (two_passes) clear_undecided(request.state());
     dispatch(request.state(), rows_job<Fold>{fold, rows, to});
-    if constexpr (two_passes)
+    if constexpr (two_passes) {
       dispatch(request.state(), exact_rows_job<decltype(fold.terms)>{fold.terms, rows, to});
+    }
   };
   const auto alone = [&](std::span<const argument> row, const any_view& result) {
     request.bind(row);

@@ -12,8 +12,9 @@ namespace {
 class row_stager {
  public:
   explicit row_stager(const batch_call& batch) : batch_{batch}, state_{batch.request.state()} {
-    for (const argument& x : batch.inputs())
+    for (const argument& x : batch.inputs()) {
       bytes_per_element_ += x.staged ? x.view.element_bytes : 0;
+    }
     if (batch.segments) read_offsets();
   }
 
@@ -123,8 +124,9 @@ class row_stager {
   void place_offsets(std::int64_t first, row_set& rows) {
     const staging::area slot =
         claim(static_cast<std::size_t>(rows.count + 1) * sizeof(std::int64_t));
-    for (std::int64_t r = 0; r <= rows.count; ++r)
+    for (std::int64_t r = 0; r <= rows.count; ++r) {
       reinterpret_cast<std::int64_t*>(slot.pinned)[r] = start(first + r) - start(first);
+    }
     rows.offsets = {slot.device, 1};
     rows.wide_offsets = true;
     rows.first.size = start(first + rows.count) - start(first);

@@ -56,8 +56,9 @@ class staging::pipeline {
 
     const std::size_t room = stage.limit_ / slots - (host_operands_.size() + 1) * alignment;
     chunk_size_ = std::min(size_, static_cast<std::int64_t>(room / bytes_per_index));
-    if (chunk_size_ == 0)
+    if (chunk_size_ == 0) {
       throw invalid_argument{"twinvec: staging_bytes is too small for one element of each operand"};
+    }
     for (host_operand& one : host_operands_) {
       one.offset = slot_bytes_;
       slot_bytes_ += (bytes_of(one, 0) + alignment - 1) / alignment * alignment;

@@ -9,8 +9,9 @@ namespace twinvec::detail {
 namespace {
 
 void bind_inputs(call& request, std::span<const any_view> in, std::span<const argument> outputs) {
-  if (!request.state().on_gpu())
+  if (!request.state().on_gpu()) {
     request.refuse("ctx is cpu, which cannot run a device function; use raw or thrust");
+  }
   std::array<argument, operands::most> inputs;
   for (std::size_t k = 0; k < in.size(); ++k) inputs[k] = {"in", in[k], static_cast<int>(k)};
   request.bind(std::span{inputs}.first(in.size()), outputs);

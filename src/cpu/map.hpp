@@ -21,8 +21,9 @@ void prefetch(const operands_of<Op>& data, std::int64_t first) {
   for (int k = 0; k < access<Op>::inputs; ++k) {
     const char* ahead =
         static_cast<const char*>(data.at[k].pointer) + first * access<Op>::widest + page_bytes;
-    for (std::int64_t line = 0; line < run_bytes; line += line_bytes)
+    for (std::int64_t line = 0; line < run_bytes; line += line_bytes) {
       __builtin_prefetch(ahead + line, 0, 2);
+    }
   }
 }
 

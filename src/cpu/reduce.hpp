@@ -65,8 +65,9 @@ sums<Sum, Terms::count> sum_block(const Terms& shared_terms, const operands_of<T
   constexpr bool may_underflow =
       encloses<Sum> && Terms::products && std::is_same_v<typename Terms::real, double>;
   for (int k = 0; k < Terms::count; ++k) total[k] = all[k].total(may_underflow);
-  if constexpr (may_underflow && access<Terms>::outputs == 0)
+  if constexpr (may_underflow && access<Terms>::outputs == 0) {
     settle_zeros(terms, data, begin, end, total);
+  }
   return total;
 }
 

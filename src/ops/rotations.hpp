@@ -128,8 +128,9 @@ struct rotmg_op {
       return bundled(top.weight, bottom.weight, x, T{-1}, top.left, bottom.left, top.right,
                      bottom.right);
     }
-    if (x_leads)
+    if (x_leads) {
       return bundled(top.weight, bottom.weight, x, zero, zero, bottom.left, top.right, zero);
+    }
     return bundled(top.weight, bottom.weight, x, T{1}, top.left, zero, zero, bottom.right);
   }
 

@@ -109,13 +109,15 @@ __global__ void __launch_bounds__(most_exact_threads<Terms>, 1)
       if (!marked[thread]) continue;
       const std::int64_t row = row_of(first, thread);
       const auto data = job.rows.template row<Terms>(row);
-      for (unsigned k = threadIdx.x; k < Terms::count * words_per_total; k += blockDim.x)
+      for (unsigned k = threadIdx.x; k < Terms::count * words_per_total; k += blockDim.x) {
         words[k] = 0;
+      }
       __syncthreads();
       TWINVEC_NO_UNROLL
-      for (int k = 0; k < Terms::count; ++k)
+      for (int k = 0; k < Terms::count; ++k) {
         add_exactly(job.terms, k, data,
                     {threadIdx.x, blockDim.x, threadIdx.x / warp_size, warp_size}, totals[k]);
+      }
       if (threadIdx.x == 0) {
         finish_exact(job.to.of(row, data.size), totals);
         atomicAdd(&job.to.status->second_passes, 1ULL);

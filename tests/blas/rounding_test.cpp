@@ -96,8 +96,9 @@ struct problem {
     if (norm(f, "asum", n, xc, 1) != asum) names += " complex asum";
     if constexpr (std::is_same_v<R, float>) {
       if (blas<double>(f, "dsdot", 2 * n, xs, 1, ys, 1) != wide_dot) names += " dsdot";
-      if (blas<float>(f, "sdsdot", 2 * n, -dot, xs, 1, ys, 1) != dot_less_itself)
+      if (blas<float>(f, "sdsdot", 2 * n, -dot, xs, 1, ys, 1) != dot_less_itself) {
         names += " sdsdot";
+      }
     }
     return names;
   }

@@ -67,8 +67,9 @@ tv::batch<T> batch_of(const operand& flat, const geometry& shape, const operand&
   if (shape.how == packing::segments64) return tv::segments(all, offsets.as<std::int64_t>());
   const T* const first = all.data() + shape.starts[0];
   const std::size_t count = shape.starts.size() - 1;
-  if (shape.how == packing::columns)
+  if (shape.how == packing::columns) {
     return tv::columns(tv::matrix_view{first, shape.length, count});
+  }
   const std::ptrdiff_t step = shape.starts[1] - shape.starts[0];
   return tv::rows(tv::matrix_view{first, count, shape.length, step, shape.stride});
 }

@@ -129,8 +129,9 @@ numbers edge_values(type element) {
   numbers edges{0, -0.0L, 1, -1.5L, least, -least, greatest, -greatest, inf, -inf, nan};
   if (is_complex(element)) {
     const numbers parts = edges;
-    for (std::size_t i = 0; i < edges.size(); ++i)
+    for (std::size_t i = 0; i < edges.size(); ++i) {
       edges[i].imag(parts[i * 3 % parts.size()].real());
+    }
   }
   return edges;
 }

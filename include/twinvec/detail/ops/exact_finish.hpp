@@ -134,8 +134,9 @@ TWINVEC_HOST_DEVICE leading_bits leading(const fixed_point& x, bool inexact) {
   const int shift = cut % fixed_point::digit_bits;
   uint128 bits = 0;
   TWINVEC_NO_UNROLL
-  for (int k = high; k > last; --k)
+  for (int k = high; k > last; --k) {
     bits = bits << fixed_point::digit_bits | static_cast<uint128>(x.digits[k]);
+  }
   bits = bits << (fixed_point::digit_bits - shift) | static_cast<uint128>(x.digits[last] >> shift);
   inexact =
       inexact || lowest_digit(x) < last || (x.digits[last] >> shift << shift) != x.digits[last];

@@ -56,8 +56,9 @@ __device__ __forceinline__ void add_exactly(const Terms& terms, int wanted,
        k += threads / warp_size) {
     const int row = k * threads;
     limb_sum sum{0};
-    for (int thread = lane; thread < threads; thread += warp_size)
+    for (int thread = lane; thread < threads; thread += warp_size) {
       sum.value += dynamic_shared()[row + thread];
+    }
     merge_lanes(sum, whole_warp, lane, warp_size);
     if (lane == 0) add_limb_atomically<window>(total, k, sum.value);
   }

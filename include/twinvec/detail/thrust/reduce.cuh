@@ -83,8 +83,9 @@ struct fold_item {
       const std::int64_t first = head + tile * tile_elements + item % group * width;
       slice<Fold, true> packs[depth];
       TWINVEC_UNROLL
-      for (int k = 0; k < depth; ++k)
+      for (int k = 0; k < depth; ++k) {
         packs[k] = slice<Fold, true>::load(data, first + k * group * width);
+      }
       TWINVEC_UNROLL
       for (int k = 0; k < depth; ++k) packs[k].apply(data, first + k * group * width, add);
     }
