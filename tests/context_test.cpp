@@ -122,6 +122,11 @@ BACKEND_TEST("a bad option is refused by name") {
   CHECK(ctx.threads_per_block() == 33);
 }
 
+BACKEND_TEST("empty braces are the default options, and no stream") {
+  const tv::context made{ctx.backend(), {}};
+  CHECK((made.stream() == nullptr) == (ctx.backend() == tv::impl::cpu));
+}
+
 BACKEND_TEST("a context moves, and the one left behind refuses work") {
   const tv::vector<float> x{ctx, {1, 2}};
   tv::context other = std::move(ctx);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <string>
 
@@ -12,7 +13,8 @@ namespace twinvec {
 
 namespace detail {
 struct context_state;
-}
+enum class nothing {};
+}  // namespace detail
 
 /// The grid of a kernel launch.
 struct launch_shape {
@@ -30,6 +32,8 @@ class TWINVEC_API context {
   explicit context(impl backend, const options& settings = {});
   /// Queues work on the caller's stream.
   context(impl backend, stream_handle stream);
+  /// Makes `{}` mean the default options, where it would otherwise be a null stream.
+  context(impl backend, std::initializer_list<detail::nothing>) : context{backend} {}
 
   /// Using a context that was moved from throws `invalid_argument`.
   context(context&&) noexcept;
