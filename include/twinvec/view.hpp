@@ -15,7 +15,7 @@ class view {
 
   constexpr view() = default;
 
-  /// The stride counts elements. They must stay alive until the work that uses them has run.
+  /// The elements must stay alive until the work that uses them has run.
   template <std::integral Size, std::integral Stride = int>
   constexpr view(T* pointer, Size size, Stride stride = 1)
       : pointer_{pointer},

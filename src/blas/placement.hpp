@@ -8,7 +8,7 @@
 namespace twinvec::detail::blas {
 
 /// An address in device or managed memory among a call's vectors, or null if all are the host's.
-/// Never starts CUDA, and takes no lock in a program without it.
+/// Never starts CUDA, and rarely takes a lock in a program without it.
 const void* gpu_memory_among(const void* x, const void* y) noexcept;
 
 /// Runs `work` on this thread's context for the device of `gpu_memory`, or for `cpu` if that is

@@ -10,7 +10,7 @@ namespace twinvec::detail {
 
 namespace {
 
-/// The device memory of a context. Calls leave the second part as they find it.
+/// The device memory of a context. Only the second part has to start as zeros.
 struct workspace {
   alignas(256) std::byte scratch[engine::scratch_bytes];
   struct {

@@ -77,8 +77,8 @@ void copy(context& ctx, const any_view& x, const any_view& y) {
   const argument& to = request.arguments()[1];
   if (from.staged != to.staged && from.view.stride == 1 && to.view.stride == 1) {
     request.state().refuse_capture("copy");
-    return request.state().copy(y.pointer, x.pointer,
-                                x.size * x.element_bytes);  // Needs no staging.
+    // One copy between host and device needs no staging.
+    return request.state().copy(y.pointer, x.pointer, x.size * x.element_bytes);
   }
   with_type<numbers>(x.type, [&]<class T>() { map(request, copy_op<T>{}); });
 }

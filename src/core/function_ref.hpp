@@ -20,6 +20,11 @@ class function_ref<R(Arguments...)> {
           return (*static_cast<const F*>(object))(arguments...);
         }} {}
 
+  /// A temporary would be gone before it is called.
+  template <class F>
+    requires(!std::is_same_v<F, function_ref>)
+  function_ref& operator=(const F&&) = delete;
+
   R operator()(Arguments... arguments) const { return call_(object_, arguments...); }
 
  private:

@@ -100,8 +100,8 @@ void wait(call& request, const reduction& job) {
   request.state().refuse_capture(request.function());
   peers::share total = wait_for_first_pass(request, job);
   if (job.group != nullptr) {
-    request
-        .finish();  // It can throw, and after the last exchange the peers would not hear of that.
+    // This can throw, and after the last exchange the peers would not hear of that.
+    request.finish();
     total = merge_with_peers(request, job, total);
   }
 

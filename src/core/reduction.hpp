@@ -57,7 +57,8 @@ struct reduction {
   accumulator_kind kind{};
   queue_pass first{};
   queue_pass_for second{};
-  /// 0 if the first pass is final, 1 for all results together, or one for each.
+  /// How often `second` may be called: once for all results together, or once for each. `run_fold`
+  /// makes it 0 if the first pass is final, and only then may `second` be left empty.
   int second_passes = 1;
   /// The sums that one second pass adds up.
   int totals = 1;
