@@ -111,9 +111,7 @@ void run_first_pass(call& request, const reduction& job, const Terms& terms) {
 }
 
 /// Picks the operands of a second pass that reads what the first did.
-inline constexpr auto same_operands = [](const operands& data, int) -> const operands& {
-  return data;
-};
+inline constexpr auto same_operands = [](const operands& data, int) { return data; };
 
 /// A `queue_pass_for` that adds `terms` exactly, over the operands that pick(operands, result)
 /// gives. Integers have no second pass, and `run_fold` never asks for one.
