@@ -1,8 +1,10 @@
 // Choosing a back end, the options of a context, and the caller's state that it must leave alone.
 
+#include <algorithm>
 #include <cfenv>
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
 #include <thread>
 #include <utility>
 
@@ -161,6 +163,23 @@ TEST_CASE("the number of host threads does not change the bits [cpu]") {
       }
     }
   }
+}
+
+TEST_CASE("host threads that share out a long vector take each element once [cpu]") {
+  constexpr std::int64_t n = 2'500'009;  // Three pieces for each thread, of unequal lengths.
+  tv::context ctx{tv::impl::cpu, tv::options{.cpu_threads = 3}};
+  std::vector<double> x(n);
+  std::iota(x.begin(), x.end(), 1.0);
+  std::vector<double> y = x;
+  tv::axpy(ctx, -1, x, y);
+  CHECK(std::ranges::count(y, 0.0) == n);
+
+  constexpr std::int64_t expected = n * (n + 1) / 2;
+  CHECK(tv::sum(ctx, x) == expected);
+  CHECK(tv::argmax(ctx, x) == n - 1);
+  tv::exact_sum second_pass;
+  tv::accumulate(ctx, second_pass, x);
+  CHECK(second_pass.round<double>() == expected);
 }
 
 TEST_CASE("raw and thrust use each other's vectors, and agree with cpu [raw and thrust]") {

@@ -102,7 +102,8 @@ template <class Fold>
 void run(engine& machine, const reduce_job<Fold>& job) {
   const int threads = threads_for(job.data.size, machine.cpu_threads);
   if (threads == 1) return job.to.deliver(fold_piece(job.fold, job.data, 0, job.data.size));
-  std::vector<typename Fold::accumulator> totals(static_cast<std::size_t>(threads));
+  std::vector<typename Fold::accumulator> totals(
+      static_cast<std::size_t>(pieces_for(threads, job.data.size)));
   in_parallel(threads, job.data.size, [&](int piece, std::int64_t begin, std::int64_t end) {
     totals[static_cast<std::size_t>(piece)] = fold_piece(job.fold, job.data, begin, end);
   });

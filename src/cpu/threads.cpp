@@ -3,6 +3,8 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <atomic>
+#include <vector>
 
 #include "core/float_mode.hpp"
 
@@ -15,16 +17,34 @@ int threads_for(std::int64_t elements, int limit) {
                                                  limit > 0 ? limit : omp_get_max_threads()));
 }
 
+int pieces_for(int threads, std::int64_t count) {
+  constexpr std::int64_t least_piece = std::int64_t{1} << 18;  // Shorter ones may be in a cache.
+  constexpr std::int64_t most_per_thread = 16;
+  if (threads == 1) return 1;
+  return threads * static_cast<int>(
+                       std::clamp<std::int64_t>(count / threads / least_piece, 1, most_per_thread));
+}
+
+// Threads get unequal shares of the memory's bandwidth, and one may be descheduled. So each starts
+// with its own pieces, which keeps it near the memory that it touched first, and then takes what
+// the others have not begun.
 void in_parallel(int threads, std::int64_t count,
                  function_ref<void(int, std::int64_t, std::int64_t)> work) {
   if (threads == 1) return work(0, 0, count);
+  const int pieces = pieces_for(threads, count);
   const auto start = [&](std::int64_t piece) {
-    return count / threads * piece + std::min(piece, count % threads);
+    return count / pieces * piece + std::min(piece, count % pieces);
   };
+  const bool shared = pieces > threads;
+  std::vector<std::atomic_flag> taken(static_cast<std::size_t>(shared ? pieces : 0));
 #pragma omp parallel for num_threads(threads) schedule(static)
-  for (int piece = 0; piece < threads; ++piece) {
+  for (int thread = 0; thread < threads; ++thread) {
     const default_float_mode mode;
-    work(piece, start(piece), start(piece + 1));
+    for (int k = 0; k < (shared ? pieces : 1); ++k) {
+      const int piece = (pieces / threads * thread + k) % pieces;
+      if (shared && taken[static_cast<std::size_t>(piece)].test_and_set()) continue;
+      work(piece, start(piece), start(piece + 1));
+    }
   }
 }
 

@@ -11,8 +11,11 @@ namespace twinvec::detail::cpu {
 /// The threads worth waking for `elements` elements, at most `limit` (0: OpenMP's number).
 int threads_for(std::int64_t elements, int limit);
 
-/// Cuts [0, count) into `threads` pieces and calls work(piece, begin, end) for each, side by side,
-/// in the default floating-point mode, which the calling thread must have set.
+/// How many pieces `in_parallel` makes: one for each thread, or several if they are long.
+int pieces_for(int threads, std::int64_t count);
+
+/// Cuts [0, count) into pieces and calls work(piece, begin, end) for each, side by side, in the
+/// default floating-point mode, which the calling thread must have set.
 void in_parallel(int threads, std::int64_t count,
                  function_ref<void(int, std::int64_t, std::int64_t)> work);
 
