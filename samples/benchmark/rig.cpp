@@ -3,10 +3,27 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <new>
 #include <thread>
 
 namespace benchmark {
+namespace {
+
+/// A contender's threads spin after its call, OpenBLAS's for 2^28 cycles, and would slow the next
+/// one's. So this waits until the process uses no more processor time, or for half a second.
+void wait_until_threads_sleep() {
+  constexpr std::chrono::milliseconds nap{10};
+  constexpr int most_naps = 50;
+  constexpr std::clock_t idle = CLOCKS_PER_SEC / 1000;  // A tenth of a nap on one thread.
+  for (int naps = 0; naps < most_naps; ++naps) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(nap);
+    if (std::clock() - before < idle) return;
+  }
+}
+
+}  // namespace
 
 std::string name_of(const tv::context& ctx) {
   return std::string{"tv::"} + tv::to_string(ctx.backend()) +
@@ -68,9 +85,8 @@ void host_rig::fill_parts(part_pointer first, std::size_t count, const recipe& d
 schedule host_rig::schedule_for(std::size_t bytes) {
   constexpr std::size_t short_call_bytes = 16 * mebibyte;  // These need many calls in one timing.
   if (bytes < short_call_bytes) return {.clock = host_clock, .rounds = 7, .calls = 20};
-  // The last contender's threads spin for a while after its call, and would slow the next one's.
   const auto after_a_rest = [](const action& call, int calls) {
-    std::this_thread::sleep_for(std::chrono::milliseconds{60});
+    wait_until_threads_sleep();
     call();
     return host_clock(call, calls);
   };
