@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "../../data.hpp"
+#include "../../draws.hpp"
 #include "../launch.cuh"
 
 namespace benchmark {
@@ -30,33 +30,6 @@ __device__ position position_of(const lines& shape, std::size_t element) {
   return {segment, element - offset(segment), offset(segment + 1) - offset(segment)};
 }
 
-/// By Box and Muller's method.
-__device__ double standard_normal(std::uint64_t seed, std::uint64_t index) {
-  const double up_to_one = static_cast<double>((random_bits(seed, 2 * index) >> 11) + 1) * 0x1p-53;
-  return sqrt(-2 * log(up_to_one)) * cospi(uniform(seed, 2 * index + 1));
-}
-
-/// A permutation of a line of any length: that of the next power of two, repeated until it lands
-/// within the line. Lines of one length are shuffled alike.
-__device__ std::uint64_t shuffled_in_line(const position& at) {
-  std::uint64_t power = 1;
-  while (power < at.length) power *= 2;
-  std::uint64_t place = shuffled(at.index, power);
-  while (place >= at.length) place = shuffled(place, power);
-  return place;
-}
-
-/// A number of random sign, exponent and fraction.
-__device__ double widely_spread(std::uint64_t seed, std::uint64_t index, bool for_floats) {
-  const std::uint64_t bits = random_bits(seed, 2 * index);
-  const std::uint64_t draw = random_bits(seed, 2 * index + 1);
-  if (for_floats) {
-    return __builtin_bit_cast(
-        float, static_cast<std::uint32_t>((bits & 0x807fffffU) | (draw % (255 - 32)) << 23));
-  }
-  return __builtin_bit_cast(double, (bits & 0x800fffffffffffffU) | (draw % (2047 - 32)) << 52);
-}
-
 struct generator {
   lines shape;
   std::size_t parts;
@@ -77,12 +50,11 @@ struct generator {
       constexpr double angle = 100 * 2 * std::numbers::pi;
       return sin(angle * static_cast<double>(at.index) / static_cast<double>(at.length));
     }
-    if (data == content::wide || data == content::weights) {
-      const std::uint64_t place = shuffled_in_line(at);
-      const std::uint64_t pair = place / 2;
-      if (data == content::weights) return 0.75 + uniform(seed, pair) / 4;
-      if (pair == (at.length - 1) / 2) return 0x1p-100 * normal;
-      return (place % 2 == 0 ? 1 : -1) * widely_spread(seed, draw + pair, for_floats);
+    if (data == content::weights) {
+      return 0.75 + uniform(seed, shuffled_in_line(at.index, at.length) / 2) / 4;
+    }
+    if (data == content::wide) {
+      return wide_element(seed, draw, at.index, at.length, for_floats, 0x1p-100 * normal);
     }
     if (at.index != draw % at.length) return normal;
     return data == content::an_infinity ? INFINITY : NAN;
