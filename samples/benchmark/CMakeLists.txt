@@ -19,7 +19,14 @@ function(add_benchmark_part name options)
   target_link_libraries(benchmark PRIVATE ${name})
 endfunction()
 
-add_benchmark_part(benchmark_harness "" checks.cpp cpu.cpp harness.cpp rig.cpp)
+add_benchmark_part(benchmark_harness "" checks.cpp cpu/bandwidth.cpp harness.cpp rig.cpp spread.cpp)
+# These only pass calls on, and make data, for which inlining is enough.
+add_benchmark_part(benchmark_cpu_cases -O1
+  cpu/case_rig.cpp cpu/indexed.cpp cpu/matrices.cpp cpu/openblas.cpp cpu/scans.cpp
+  cpu/short_floats.cpp cpu/trials.cpp cpu/vectors.cpp)
+target_link_libraries(benchmark_cpu_cases PRIVATE twinvec_sample_support)
+# Peers are optimized in every type of build.
+add_benchmark_part(benchmark_plain_loops -O3 cpu/plain_loops.cpp)
 # Nothing in these files is timed, and optimizing their templates would take most of the build.
 add_benchmark_part(benchmark_report -O0
   flags.cpp main.cpp report/case_tables.cpp report/json.cpp report/scores.cpp report/standings.cpp

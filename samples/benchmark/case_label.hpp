@@ -36,6 +36,19 @@ enum class family {
   long_accumulations,
   short_accumulations,
   slow_doubles,
+  cpu_float_dots,
+  cpu_double_dots,
+  cpu_short_dots,
+  cpu_dots_with_nan,
+  cpu_orthogonal_dots,
+  cpu_extrema,
+  cpu_short_rows,
+  cpu_long_rows,
+  cpu_columns,
+  cpu_wide_doubles,
+  cpu_scans,
+  cpu_scatters,
+  cpu_stencils,
 };
 
 struct case_label {

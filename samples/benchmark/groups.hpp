@@ -16,7 +16,7 @@ struct group {
   const char* summary;
 };
 
-/// All but the last need a GPU.
+/// Those whose names start with "cpu" need no GPU.
 inline constexpr std::array groups{
     group{"bandwidth", unit::gigabytes_a_second, "every operation and type, 1 GiB a vector"},
     group{"sweep", unit::gigabytes_a_second, "the basic operations, from 2^8 elements to 1 GiB"},
@@ -41,9 +41,15 @@ inline constexpr std::array groups{
     group{"host", unit::gigabytes_a_second, "a dot product of 8 GiB in pinned and ordinary memory"},
     group{"accuracy", unit::ulps, "error against condition number"},
     group{"cpu", unit::gigabytes_a_second, "the cpu back end, 512 MiB a vector"},
+    group{"cpu_one", unit::ranged_ratios, "the cpu back end in every shape, on one thread"},
+    group{"cpu_all", unit::ranged_ratios, "the same on all cores, without targets"},
 };
 
-void time_cpu(host_rig& host);
+/// Runs a group that needs no GPU, given its name.
+using cpu_groups = std::function<void(const std::string& name)>;
+
+/// Loads OpenBLAS for the groups.
+cpu_groups open_cpu(host_rig& host);
 
 /// Runs a GPU group, given its name.
 using gpu_groups = std::function<void(const std::string& name)>;

@@ -72,11 +72,11 @@ void harness::run_trial(const workload& work, const schedule& plan,
     if (plan.warm_up) plan.clock(entry.call, 1);
   };
   const auto turn = [&](const contender& entry, tally& mine) {
-    if (mine.has_used(patience_seconds)) return;
+    if (!plan.in_full && mine.has_used(patience_seconds)) return;
     if (entry.prepare) entry.prepare();
     mine.add(plan.clock(entry.call, plan.calls), plan.calls);
   };
-  take_turns(work, field, plan.rounds, warm_up, turn);
+  take_turns(work, field, plan.rounds, warm_up, turn, plan.in_full);
 }
 
 void harness::run_paced_trial(const workload& work, const pace& plan,
@@ -108,7 +108,7 @@ void harness::attempt_case(const std::string& name, const std::string& type, con
 }
 
 void harness::take_turns(const workload& work, const std::vector<contender>& field, int rounds,
-                         const step& warm_up, const step& turn) {
+                         const step& warm_up, const step& turn, bool keep_rounds) {
   if (!chosen_.admits_case(work.operation)) return;
   progress_.show(group_ + ": " + work.operation + ", " + work.type + ", " + std::to_string(work.n) +
                  " elements (" + std::to_string(found_.records.size()) + " results so far)");
@@ -127,6 +127,7 @@ void harness::take_turns(const workload& work, const std::vector<contender>& fie
     attempt(mine.outcome, [&] { mine.outcome = field[i].check(); });
     record result{.group = group_, .work = work, .contender = field[i].name};
     if (!mine.samples.empty()) result.seconds = median(mine.samples);
+    if (keep_rounds) result.rounds = mine.samples;
     result.outcome = mine.outcome;
     found_.records.push_back(std::move(result));
   }

@@ -16,7 +16,8 @@ namespace benchmark {
 
 using action = std::function<void()>;
 
-/// One way to do the work of a trial. The names of twinvec's start with "tv::".
+/// One way to do the work of a trial. The names of twinvec's start with "tv::"; where twinvec
+/// is the yardstick, that comes later in the name.
 struct contender {
   std::string name;
   action call;
@@ -45,6 +46,8 @@ struct schedule {
   int rounds = 0;
   int calls = 0;
   bool warm_up = true;
+  /// Whether even a slow contender runs in every round, and the records keep the rounds.
+  bool in_full = false;
 };
 
 /// How a trial is timed whose calls may take microseconds, or seconds.
@@ -65,13 +68,14 @@ struct record {
   workload work;
   std::string contender;
   std::optional<double> seconds = std::nullopt;  ///< The median of the rounds.
+  std::vector<double> rounds = {};  ///< The seconds in each, if the trial was timed in full.
   verdict outcome = {};
 
   [[nodiscard]] bool failed() const { return !outcome.failure.empty(); }
   [[nodiscard]] bool is_twinvec() const { return names_twinvec(contender); }
-  /// Of twinvec or of the benchmark itself, and not of a peer.
+  /// Of twinvec, also as a yardstick, or of the benchmark itself, and not of a peer.
   [[nodiscard]] bool is_our_failure() const {
-    return failed() && (is_twinvec() || contender == "benchmark");
+    return failed() && (contender.find("tv::") != std::string::npos || contender == "benchmark");
   }
 };
 
@@ -127,7 +131,7 @@ class harness {
   using step = std::function<void(const contender&, tally&)>;
 
   void take_turns(const workload& work, const std::vector<contender>& field, int rounds,
-                  const step& warm_up, const step& turn);
+                  const step& warm_up, const step& turn, bool keep_rounds = false);
   void attempt_type(const std::string& type, const action& trials);
   void attempt_set_up(const workload& work, const action& trials);
 

@@ -4,7 +4,8 @@
 // twinvec's back ends, and its peers such as cuBLAS. A rig (rig.hpp) holds their vectors, on the
 // GPU or the host; the host's rig mirrors the GPU's inputs and gives the answers. The harness
 // (harness.hpp) times and checks each contender and keeps a record, and report/ prints the records.
-// Some groups are made of cases (case_label.hpp), for which gpu/cases/ has cheaper data and checks.
+// Some groups are made of cases (case_label.hpp), for which gpu/cases/ and cpu/ have their own data
+// and checks.
 
 #include <algorithm>
 #include <cstdio>
@@ -76,7 +77,27 @@ Cases:
 
   The cliffs group sweeps such cases: matrices of 256 MiB, 1 to 2^22 wide, and vectors of 2^12 to
   2^24 elements, in shorter turns and with half the targets. A peer that lacks a type reads the same
-  bytes as floats or doubles. It prints the worst steps; with --case, also each one that matches.)";
+  bytes as floats or doubles. It prints the worst steps; with --case, also each one that matches.
+
+Cases on the CPU:
+  cpu_one gives twinvec and OpenBLAS one thread each, and has the targets. cpu_all gives both all
+  cores, but plain loops and std::inclusive_scan stay serial. Name the group with --only to use
+  --case. An operand has 128 MiB, and the data is as above; "a NaN" is in the middle of x. Every
+  contender runs in all 9 rounds. A ratio is that of the medians, and its range is the least and
+  the greatest ratio within one round.
+
+  The yardstick is OpenBLAS for dot and matvec, its iamax for all extrema, and its gemv with ones
+  for sums of rows and columns. It is a plain loop, compiled with -O3, for scatter_add, CSR and a
+  scan of columns. For wide data, variances, segments and 16-bit types it is twinvec on a vector of
+  as many bytes of normal data. Indices have 32 bits.
+
+  Up to 64 results of a call must have the bits that an exact_sum or a serial loop gives. Peers are
+  checked at the same places, within a bound.
+
+  TWINVEC_SIMD (avx512, avx2, sse2 or neon) chooses twinvec's instruction set, and
+  OPENBLAS_CORETYPE that of OpenBLAS. The lines cpu_back_end and openblas_core show what ran. For
+  AVX2 alone:
+    TWINVEC_SIMD=avx2 OPENBLAS_CORETYPE=Haswell benchmark --only=cpu_one)";
 
 std::string help_footer() {
   constexpr std::size_t name_width = 11;
@@ -98,7 +119,7 @@ std::string cpu_model() {
   return "unknown";
 }
 
-bool needs_gpu(const group& entry) { return entry.name != std::string_view{"cpu"}; }
+bool needs_gpu(const group& entry) { return !std::string_view{entry.name}.starts_with("cpu"); }
 
 /// The groups to run. Throws if the flags ask for a GPU and there is none.
 std::vector<group> choose_groups(harness& runner) {
@@ -117,7 +138,7 @@ std::vector<group> choose_groups(harness& runner) {
       throw std::runtime_error{"these flags need a CUDA GPU, and none works here; try --only=cpu"};
     }
     std::erase_if(selected, needs_gpu);
-    runner.found().notes.emplace_back("no CUDA GPU can be used here, so only the cpu group ran");
+    runner.found().notes.emplace_back("no CUDA GPU can be used here, so only the cpu groups ran");
   }
   return selected;
 }
@@ -126,6 +147,8 @@ void print_group(harness& runner, const group& entry) {
   const std::vector<record>& records = runner.found().records;
   if (entry.shown == unit::ratios) {
     print_cases(records, entry.name);
+  } else if (entry.shown == unit::ranged_ratios) {
+    print_ranged_cases(records, entry.name);
   } else if (entry.shown == unit::worst_ratios) {
     if (runner.chosen().cases) print_cases(records, entry.name);
     print_worst_steps(records, entry.name);
@@ -146,8 +169,13 @@ void run_groups(harness& runner) {
 #ifdef TWINVEC_BENCHMARK_CUDA
   if (std::ranges::any_of(selected, needs_gpu)) on_gpu = open_gpu(host);
 #endif
+  cpu_groups on_cpu;
   for (const group& entry : selected) {
-    runner.run_group(entry.name, [&] { needs_gpu(entry) ? on_gpu(entry.name) : time_cpu(host); });
+    runner.run_group(entry.name, [&] {
+      if (needs_gpu(entry)) return on_gpu(entry.name);
+      if (!on_cpu) on_cpu = open_cpu(host);
+      on_cpu(entry.name);
+    });
     print_group(runner, entry);
   }
 }

@@ -8,10 +8,7 @@
 #include <thread>
 
 namespace benchmark {
-namespace {
 
-/// A contender's threads spin after its call, OpenBLAS's for 2^28 cycles, and would slow the next
-/// one's. So this waits until the process uses no more processor time, or for half a second.
 void wait_until_threads_sleep() {
   constexpr std::chrono::milliseconds nap{10};
   constexpr int most_naps = 50;
@@ -22,8 +19,6 @@ void wait_until_threads_sleep() {
     if (std::clock() - before < idle) return;
   }
 }
-
-}  // namespace
 
 std::string name_of(const tv::context& ctx) {
   return std::string{"tv::"} + tv::to_string(ctx.backend()) +
@@ -83,7 +78,6 @@ void host_rig::fill_parts(part_pointer first, std::size_t count, const recipe& d
 }
 
 schedule host_rig::schedule_for(std::size_t bytes) {
-  constexpr std::size_t short_call_bytes = 16 * mebibyte;  // These need many calls in one timing.
   if (bytes < short_call_bytes) return {.clock = host_clock, .rounds = 7, .calls = 20};
   const auto after_a_rest = [](const action& call, int calls) {
     wait_until_threads_sleep();

@@ -125,6 +125,13 @@ void run_trial(rig& bench, std::string operation, std::size_t n, std::size_t vec
 /// Ordinary memory, whose pages cost nothing until they are used. Throws `std::bad_alloc`.
 allocation allocate_on_host(std::size_t bytes);
 
+/// Calls on the host that move less need many calls in one timing, and no rest before it.
+inline constexpr std::size_t short_call_bytes = 16 * mebibyte;
+
+/// A contender's threads spin after its call, and would slow the next
+/// one's. So this waits until the process uses no more processor time, or for half a second.
+void wait_until_threads_sleep();
+
 /// The rig of the cpu back end, and the mirror of the GPU's.
 class host_rig final : public rig {
  public:

@@ -24,6 +24,48 @@ TEST_CASE("the benchmark runs only the trials that --case matches") {
   CHECK(timed.out.find("  scale ") == std::string::npos);
 }
 
+TEST_CASE("the benchmark checks and scores the cpu cases on one thread, and gives their ranges") {
+  const std::string path = harness::write_file("cpu_one.json", "");
+  const harness::outcome timed = run({"benchmark", "--only=cpu_one", "--n=8192", "--json=" + path});
+  INFO(timed.out, timed.err);
+  CHECK(timed.status == 0);
+  check_contains(timed.out, " passed, 0 failed");
+  for (const char* name :
+       {"dot of 4096", "dot with a NaN", "dot of orthogonal", "argmax", "matvec rows of 8",
+        "matvec 768 columns", "sum of 768 columns", "sum of rows of 32 with NaN",
+        "variance of rows of 32", "sum of one-huge segments", "scan of 768 columns", "bf16",
+        "wide doubles >= 0.2x", "scan >= 0.6x", "scatter >= 0.3x", "CSR stencil >= 0.4x"}) {
+    check_contains(timed.out, name);
+  }
+  if (timed.out.find("did not load") == std::string::npos) {
+    check_contains(timed.out, "openblas_core: ");
+    check_contains(timed.out, "dot of floats >= 0.75x");
+    check_contains(timed.out, "dot of doubles >= 0.55x");
+  }
+  const std::string json = harness::read_file(path);
+  check_contains(json, R"("seconds_range": [)");
+  check_contains(json, R"("ratio_range": [)");
+}
+
+TEST_CASE("the benchmark checks the cpu cases on all cores, and does not score them") {
+  for (const char* length : {"--n=256", "--n=131072"}) {
+    const harness::outcome timed = run({"benchmark", "--only=cpu_all", length});
+    INFO(timed.out, timed.err);
+    CHECK(timed.status == 0);
+    check_contains(timed.out, " passed, 0 failed");
+    check_contains(timed.out, "CSR 7-point Laplacian");
+    CHECK(timed.out.find("targets: ") == std::string::npos);
+  }
+}
+
+TEST_CASE("the benchmark runs only the cpu cases that --case and --type match") {
+  const harness::outcome timed =
+      run({"benchmark", "--only=cpu_one,cpu_all", "--n=256", "--case=^scan$", "--type=f64"});
+  INFO(timed.out, timed.err);
+  CHECK(timed.status == 0);
+  check_contains(timed.out, "checks: 4 passed, 0 failed");  // Two groups of two contenders.
+}
+
 TEST_CASE("the benchmark checks and scores its cases" * doctest::skip(harness::skip_gpu())) {
   const std::string path = harness::write_file("cases.json", "");
   const harness::outcome timed = run({"benchmark", "--case=.", "--n=4096", "--json=" + path});

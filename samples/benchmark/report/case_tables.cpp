@@ -32,18 +32,44 @@ std::string short_name(const std::string& contender) {
   return contender.substr(contender.rfind(':') + 1);
 }
 
+std::string ratio_digits(double ratio) {
+  return ratio < 0.001 ? "<0.001" : fmt::format("{:.{}f}", ratio, ratio < 0.1 ? 3 : 2);
+}
+
 std::string ratio_text(const standing& entry) {
   if (entry.ours->failed()) return "FAILED";
   if (!entry.ratio) return "-";
-  const double ratio = *entry.ratio;
-  return (ratio < 0.001 ? "<0.001" : fmt::format("{:.{}f}", ratio, ratio < 0.1 ? 3 : 2)) +
-         (entry.is_miss() ? "!" : "");
+  return ratio_digits(*entry.ratio) + (entry.is_miss() ? "!" : "");
+}
+
+std::string microseconds_digits(double seconds) {
+  const double microseconds = 1e6 * seconds;
+  return fmt::format("{:.{}f}", microseconds, microseconds < 100 ? 1 : 0);
 }
 
 std::string microseconds_text(const record* entry) {
-  if (entry == nullptr || !entry->seconds) return "-";
-  const double microseconds = 1e6 * *entry->seconds;
-  return fmt::format("{:.{}f}", microseconds, microseconds < 100 ? 1 : 0);
+  return entry == nullptr || !entry->seconds ? "-" : microseconds_digits(*entry->seconds);
+}
+
+std::string range_text(const std::optional<range>& ends, std::string (*digits)(double)) {
+  return ends ? fmt::format(" ({}-{})", digits(ends->least), digits(ends->greatest)) : "";
+}
+
+std::string ranged_microseconds_text(const record* entry) {
+  if (entry == nullptr) return "-";
+  return microseconds_text(entry) + range_text(range_of(entry->rounds), microseconds_digits);
+}
+
+row ranged_row_of(const standing& entry) {
+  const record& ours = *entry.ours;
+  return {ours.work.operation,
+          ours.work.type,
+          ratio_text(entry) + range_text(entry.ratio_range, ratio_digits),
+          entry.least > 0 ? fmt::format("{}", entry.least) : "",
+          ranged_microseconds_text(&ours),
+          entry.yardstick != nullptr ? entry.yardstick->contender : "-",
+          ranged_microseconds_text(entry.yardstick),
+          ours.outcome.second_passes != 0 ? std::to_string(ours.outcome.second_passes) : ""};
 }
 
 /// The standings of one case, by back end and type.
@@ -129,6 +155,24 @@ void print_cases(const std::vector<record>& records, const std::string& name) {
   std::string types;
   for (const std::string& type : group.types) types += (types.empty() ? "" : "/") + type;
   fmt::print("{}: the yardstick's time over twinvec's, for {}; ! marks a miss\n", name, types);
+  print_aligned(rows);
+  fmt::print("\n");
+}
+
+void print_ranged_cases(const std::vector<record>& records, const std::string& name) {
+  const group_standings group{records, name};
+  if (group.all.empty()) return;
+  std::vector<std::string> names;
+  std::map<std::size_t, std::vector<row>> cases;
+  for (const standing& entry : group.all) {
+    cases[place_of(entry.ours->work.operation, names)].push_back(ranged_row_of(entry));
+  }
+  std::vector<row> rows{
+      {"case", "type", "ratio", "target", "twinvec us", "yardstick", "its us", "second passes"}};
+  for (const auto& [place, lines] : cases) rows.insert(rows.end(), lines.begin(), lines.end());
+  fmt::print(
+      "{}: the yardstick's time over twinvec's; medians (range of the rounds); ! marks a miss\n",
+      name);
   print_aligned(rows);
   fmt::print("\n");
 }

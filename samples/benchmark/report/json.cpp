@@ -11,6 +11,8 @@ namespace {
 
 using json = nlohmann::ordered_json;
 
+json json_of(const range& ends) { return json::array({ends.least, ends.greatest}); }
+
 json json_of(const record& entry) {
   json object;
   object["group"] = entry.group;
@@ -21,6 +23,10 @@ json json_of(const record& entry) {
   if (entry.work.condition) object["condition"] = *entry.work.condition;
   object["contender"] = entry.contender;
   if (entry.seconds) object["seconds"] = *entry.seconds;
+  if (const std::optional<range> ends = range_of(entry.rounds)) {
+    object["seconds_range"] = json_of(*ends);
+    object["rounds"] = entry.rounds;
+  }
   if (entry.outcome.ulps) object["ulps"] = *entry.outcome.ulps;  // null if too many for a double
   if (entry.outcome.second_passes != 0) {
     object["second_pass"] = true;
@@ -57,6 +63,7 @@ json results_of(const std::vector<record>& records) {
   for (const standing& entry : standings_of(records)) {
     json& object = list[static_cast<std::size_t>(entry.ours - records.data())];
     if (entry.ratio) object["ratio"] = *entry.ratio;
+    if (entry.ratio_range) object["ratio_range"] = json_of(*entry.ratio_range);
     if (entry.least > 0) object["least"] = entry.least;
     if (entry.yardstick != nullptr) object["peer"] = entry.yardstick->contender;
     if (entry.label->is_swept()) {

@@ -10,7 +10,7 @@
 namespace benchmark {
 
 /// What the cells of a group's table show.
-enum class unit { gigabytes_a_second, microseconds, ulps, ratios, worst_ratios };
+enum class unit { gigabytes_a_second, microseconds, ulps, ratios, worst_ratios, ranged_ratios };
 
 /// How twinvec did against one target, for one operation and type.
 struct score {
@@ -43,6 +43,9 @@ void print_trials(const std::vector<record>& records, const std::string& group, 
 
 /// A line for each case of the group `name`, with its ratios and times.
 void print_cases(const std::vector<record>& records, const std::string& name);
+
+/// A line for each case and type, with each median and the range of its rounds.
+void print_ranged_cases(const std::vector<record>& records, const std::string& name);
 
 /// A line for each series of a sweep and each back end, with its worst step for each type.
 void print_worst_steps(const std::vector<record>& records, const std::string& name);

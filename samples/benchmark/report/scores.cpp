@@ -98,8 +98,9 @@ std::vector<score> score_targets(const std::vector<record>& records) {
   }
   const std::vector<standing> standings = standings_of(records);
   for (const bool swept : {false, true}) {
-    score_families(standings, "tv::raw", swept, scores);
-    score_families(standings, "tv::thrust", swept, scores);
+    for (const char* contender : {"tv::raw", "tv::thrust", "tv::cpu"}) {
+      score_families(standings, contender, swept, scores);
+    }
   }
   return scores;
 }

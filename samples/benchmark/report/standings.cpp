@@ -1,5 +1,6 @@
 #include "standings.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "targets.hpp"
@@ -11,7 +12,19 @@ std::string key_of(const record& entry, const std::string& operation) {
   return entry.group + '/' + entry.work.type + '/' + operation;
 }
 
+std::vector<double> paired_ratios(const record& theirs, const record& ours) {
+  std::vector<double> ratios(std::min(theirs.rounds.size(), ours.rounds.size()));
+  for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] = theirs.rounds[i] / ours.rounds[i];
+  return ratios;
+}
+
 }  // namespace
+
+std::optional<range> range_of(const std::vector<double>& values) {
+  if (values.empty()) return std::nullopt;
+  const auto [least, greatest] = std::ranges::minmax(values);
+  return range{least, greatest};
+}
 
 std::vector<standing> standings_of(const std::vector<record>& records) {
   std::unordered_map<std::string, std::vector<const record*>> timed;
@@ -35,6 +48,7 @@ std::vector<standing> standings_of(const std::vector<record>& records) {
     }
     if (next.yardstick != nullptr && ours.seconds && !ours.failed()) {
       next.ratio = next.yardstick->seconds.value_or(0) / ours.seconds.value_or(1);
+      next.ratio_range = range_of(paired_ratios(*next.yardstick, ours));
     }
     standings.push_back(next);
   }

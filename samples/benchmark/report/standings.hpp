@@ -8,6 +8,15 @@
 
 namespace benchmark {
 
+/// The least and the greatest of a figure over the rounds.
+struct range {
+  double least;
+  double greatest;
+};
+
+/// None if there are no values.
+std::optional<range> range_of(const std::vector<double>& values);
+
 /// How one back end did in one case. It points into the records.
 struct standing {
   const record* ours;
@@ -16,6 +25,8 @@ struct standing {
   const record* yardstick = nullptr;
   /// The yardstick's time over ours. None without a yardstick, or if we failed.
   std::optional<double> ratio = std::nullopt;
+  /// Of the same ratio within each round, where the records keep their rounds.
+  std::optional<range> ratio_range = std::nullopt;
   /// The target; 0 if there is none.
   double least = 0;
 

@@ -104,7 +104,7 @@ void print_summary(const findings& found, const std::vector<score>& scores) {
   print_failures(found.records);
   if (scores.empty() && !found.workspace_bytes) return;
 
-  fmt::print("\nTargets for an H100: twinvec's speed over the peer's; ! marks a miss\n");
+  fmt::print("\nTargets, a GPU's for an H100: twinvec's speed over the peer's; ! marks a miss\n");
   std::vector<std::string> titles;
   for (const score& entry : scores) place_of(entry.target, titles);
   for (const std::string& title : titles) print_target(title, scores);

@@ -107,6 +107,19 @@ const std::vector<family_target>& family_targets() {
       {family::long_accumulations, "long accumulate", 0.9, 0.2},
       {family::short_accumulations, "short accumulate", 1 / 1.5, 0},
       {family::slow_doubles, "slow doubles", 0.9, 0},
+      {.kin = family::cpu_float_dots, .name = "dot of floats", .cpu = 0.75},
+      {.kin = family::cpu_double_dots, .name = "dot of doubles", .cpu = 0.55},
+      {.kin = family::cpu_short_dots, .name = "short dot", .cpu = 0.4},
+      {.kin = family::cpu_dots_with_nan, .name = "dot with a NaN", .cpu = 0.5},
+      {.kin = family::cpu_orthogonal_dots, .name = "orthogonal dot", .cpu = 0.2},
+      {.kin = family::cpu_extrema, .name = "extrema", .cpu = 0.8},
+      {.kin = family::cpu_short_rows, .name = "matvec of short rows", .cpu = 0.15},
+      {.kin = family::cpu_long_rows, .name = "matvec of long rows", .cpu = 0.4},
+      {.kin = family::cpu_columns, .name = "sums of columns", .cpu = 0.4},
+      {.kin = family::cpu_wide_doubles, .name = "wide doubles", .cpu = 0.2},
+      {.kin = family::cpu_scans, .name = "scan", .cpu = 0.6},
+      {.kin = family::cpu_scatters, .name = "scatter", .cpu = 0.3},
+      {.kin = family::cpu_stencils, .name = "CSR stencil", .cpu = 0.4},
   };
   return all;
 }
@@ -114,7 +127,9 @@ const std::vector<family_target>& family_targets() {
 double least_ratio(const case_label& label, const std::string& contender) {
   const double share = label.is_swept() ? 0.5 : 1;
   for (const family_target& goal : family_targets()) {
-    if (goal.kin == label.kin) return share * (contender == "tv::raw" ? goal.raw : goal.thrust);
+    if (goal.kin != label.kin) continue;
+    if (contender == "tv::cpu") return share * goal.cpu;
+    return share * (contender == "tv::raw" ? goal.raw : goal.thrust);
   }
   return 0;
 }

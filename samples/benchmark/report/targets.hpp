@@ -36,11 +36,12 @@ std::vector<target> speed_targets();
 struct family_target {
   family kin;
   const char* name;
-  double raw;
-  double thrust;
+  double raw = 0;
+  double thrust = 0;
+  double cpu = 0;  ///< On one thread.
 };
 
-/// The targets of the cases, also for an H100.
+/// The targets of the cases. Those of `raw` and `thrust` are also for an H100.
 const std::vector<family_target>& family_targets();
 
 /// The target of a back end in a case, which a sweep halves; 0 if there is none.

@@ -1,48 +1,12 @@
 // The cpu back end beside OpenBLAS, on vectors too long for the caches.
 
-#include <dlfcn.h>
+#include "../operations.hpp"
+#include "trials.hpp"
 
-#include <stdexcept>
-#include <string>
-
-#include "groups.hpp"
-#include "operations.hpp"
-
-namespace benchmark {
+namespace benchmark::cpu {
 namespace {
 
 constexpr std::size_t out_of_cache_bytes = 512 * mebibyte;
-
-/// How many threads the cpu back end gets. Counted, because clang-tidy cannot read GCC's <omp.h>.
-int openmp_threads() {
-  int threads = 0;
-#pragma omp parallel reduction(+ : threads)
-  ++threads;
-  return threads;
-}
-
-/// OpenBLAS, loaded at run time so that the benchmark also starts where it is missing. It is never
-/// unloaded, because its threads may still be running.
-class openblas {
- public:
-  explicit operator bool() const { return library_ != nullptr; }
-
-  template <class Signature>
-  [[nodiscard]] Signature* find(const std::string& name) const {
-    void* function = dlsym(library_, name.c_str());
-    if (function == nullptr) throw std::runtime_error{"OpenBLAS has no " + name};
-    return reinterpret_cast<Signature*>(function);
-  }
-
-  /// For example cblas_sdot, given float and "dot".
-  template <class T, class Signature>
-  [[nodiscard]] Signature* routine(const std::string& name) const {
-    return find<Signature>((std::is_same_v<T, float> ? "cblas_s" : "cblas_d") + name);
-  }
-
- private:
-  void* library_ = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
-};
 
 template <class T>
 void time_reductions(host_rig& host, const openblas& blas, std::size_t n) {
@@ -92,18 +56,8 @@ void time_maps(host_rig& host, const openblas& blas, std::size_t n) {
 
 }  // namespace
 
-void time_cpu(host_rig& host) {
+void time_bandwidth(host_rig& host, const openblas& blas) {
   harness& runner = host.runner();
-  const openblas blas;
-  if (blas) {
-    blas.find<void(int)>("openblas_set_num_threads")(openmp_threads());
-    const std::string config = blas.find<const char*()>("openblas_get_config")();
-    const int threads = blas.find<int()>("openblas_get_num_threads")();
-    runner.found().platform.emplace_back("openblas",
-                                         config + ", " + std::to_string(threads) + " threads");
-  } else {
-    runner.found().notes.emplace_back("libopenblas.so.0 did not load, so cpu ran without a peer");
-  }
   runner.for_types<float, double>([&]<class T>() {
     const std::size_t n = runner.chosen().length<T>(out_of_cache_bytes);
     host.fill_inputs<T>(n);
@@ -112,4 +66,4 @@ void time_cpu(host_rig& host) {
   });
 }
 
-}  // namespace benchmark
+}  // namespace benchmark::cpu
