@@ -4,10 +4,12 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <functional>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -16,12 +18,12 @@
 
 namespace {
 
-constexpr int trials = 200;
-constexpr int rounds = 10;  ///< Through the pool, in one trial.
+constexpr int trials = 201;  ///< So that each percentile is one of them.
+constexpr int rounds = 10;   ///< Through the pool, in one trial.
 /// Calls take turns on the vectors in a pool, so that data which needs a second pass has its share.
 constexpr int pool_elements = 10'000;
 
-// The lengths timed. A target is the highest ratio of twinvec's time to the reference's.
+// The lengths timed. A target is the highest ratio of twinvec's median time to the reference's.
 constexpr int short_length = 10;
 constexpr int short_target = 10;
 constexpr int long_length = 1000;
@@ -42,11 +44,33 @@ double thread_nanoseconds() {
   return 1e9 * static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec);
 }
 
+/// The middle of a figure's trials. Its range leaves out the few that an interrupt may hit.
+struct summary {
+  double low;  ///< The 5th percentile.
+  double median;
+  double high;  ///< The 95th.
+};
+
+summary summary_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  const auto percentile = [&](std::size_t percent) {
+    return values[(values.size() - 1) * percent / 100];
+  };
+  return {percentile(5), percentile(50), percentile(95)};
+}
+
+void print_cell(const summary& figure, int decimals) {
+  std::array<char, 64> text{};
+  std::snprintf(text.data(), text.size(), "%.*f (%.*f-%.*f)", decimals, figure.median, decimals,
+                figure.low, decimals, figure.high);
+  std::printf("  %24s", text.data());
+}
+
 /// One library's side of a comparison, with vectors of its own.
 struct side {
   void* routine;
   std::vector<double> x, y, results;
-  double best = HUGE_VAL;  ///< Nanoseconds a call, in the fastest trial.
+  std::vector<double> times;  ///< Nanoseconds a call, in each trial.
 
   side(void* library, const char* name, int n) : routine{dlsym(library, name)} {
     if (routine == nullptr) throw std::runtime_error{dlerror()};
@@ -68,7 +92,7 @@ struct side {
         results[k] = call(routine, &n, &x[k * n], &y[k * n]);
       }
     }
-    best = std::min(best, (thread_nanoseconds() - start) / (rounds * vectors));
+    times.push_back((thread_nanoseconds() - start) / (rounds * vectors));
   }
 };
 
@@ -101,11 +125,19 @@ void compare(void* twinvec, void* reference, const char* name, targets wanted, C
         !std::ranges::equal(ours.y, theirs.y, agree)) {
       throw std::runtime_error{std::string{"check failed: the libraries disagree on "} + name};
     }
-    const double ratio = ours.best / theirs.best;
-    std::printf("%-8s %8d %13.1f %15.1f %6.2f", name, n, ours.best, theirs.best, ratio);
+    const summary our_time = summary_of(ours.times);
+    const summary their_time = summary_of(theirs.times);
+    std::vector<double> paired(trials);
+    std::ranges::transform(ours.times, theirs.times, paired.begin(), std::divides{});
+    summary ratio = summary_of(paired);
+    ratio.median = our_time.median / their_time.median;
+    std::printf("%-8s %8d", name, n);
+    print_cell(our_time, 1);
+    print_cell(their_time, 1);
+    print_cell(ratio, 2);
     if (n == short_length || wanted == targets::both) {
       const int target = n == short_length ? short_target : long_target;
-      std::printf("  at most %d: %s", target, ratio <= target ? "met" : "MISSED");
+      std::printf("  at most %d: %s", target, ratio.median <= target ? "met" : "MISSED");
     }
     std::printf("\n");
   }
@@ -119,7 +151,12 @@ void compare_all(void* twinvec, void* reference) {
     compare(twinvec, reference, name, wanted, call);
   };
   using vector = double*;
-  std::printf("routine  elements  twinvec (ns)  reference (ns)  ratio  target\n");
+  std::printf(
+      "Medians of %d trials (5th-95th percentile). A ratio is that of the medians, and its "
+      "range\nthat of the ratios within a trial.\n",
+      trials);
+  std::printf("routine  elements  %24s  %24s  %24s  target\n", "twinvec (ns)", "reference (ns)",
+              "ratio");
   run("ddot_", targets::both,
       [](void* f, int* n, vector x, vector y) { return fortran<double>(f, n, x, &one, y, &one); });
   run("dnrm2_", targets::both,
