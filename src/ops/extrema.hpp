@@ -15,8 +15,8 @@ template <class Key>
 inline constexpr Key top_bit = Key{1} << (8 * sizeof(Key) - 1);
 
 /// Keys rise with the value, and put -0 below +0.
-template <class Key>
-TWINVEC_HOST_DEVICE Key key_of_float(Key bits) {
+template <class Key, class Bits>
+TWINVEC_HOST_DEVICE Bits key_of_float(Bits bits) {
   return bits ^ ((bits & top_bit<Key>) != 0 ? ~Key{0} : top_bit<Key>);
 }
 
@@ -73,25 +73,28 @@ struct extremum_fold {
         flip{by == ranking::least ? ~key{0} : key{0}},
         nan{skips ? key{0} : ~key{0}} {}
 
+  [[nodiscard]] TWINVEC_HOST_DEVICE auto rank(auto x) const {
+    if constexpr (std::is_integral_v<T>) {
+      const auto bits = bits_of(x);
+      if (keep != ~key{0}) return x < 0 ? 0 - bits : bits;
+      return bits ^ top_bit<key> ^ flip;
+    } else {
+      const auto value = ranked_part(x);
+      // Both of the keys for a NaN read back as one.
+      return is_nan(value) ? nan : key_of_float<key>(bits_of(value) & keep) ^ flip;
+    }
+  }
+
   TWINVEC_HOST_DEVICE void operator()(accumulator& total, std::int64_t i, T x) const {
     total.consider(rank(x), i);
   }
 
  private:
-  [[nodiscard]] TWINVEC_HOST_DEVICE key rank(T x) const {
-    if constexpr (std::is_integral_v<T>) {
-      const auto bits = static_cast<key>(x);
-      if (keep != ~key{0}) return x < 0 ? 0 - bits : bits;
-      return bits ^ top_bit<key> ^ flip;
+  TWINVEC_HOST_DEVICE static auto ranked_part(auto x) {
+    if constexpr (part_count<T> == 2) {
+      return absolute(x.re) + absolute(x.im);
     } else {
-      part_t<T> value{};
-      if constexpr (part_count<T> == 2) {
-        value = std::fabs(x.re) + std::fabs(x.im);
-      } else {
-        value = widen(x);
-      }
-      // Both of the keys for a NaN read back as one.
-      return std::isnan(value) ? nan : key_of_float<key>(bits_of(value) & keep) ^ flip;
+      return widen(x);
     }
   }
 };

@@ -16,7 +16,7 @@ struct dots_terms_for<T, std::index_sequence<K...>> : terms_of<T, true, sizeof..
   using inputs = types<T, each<K>...>;
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x, each<K>... y) const {
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x, auto... y) const {
     (sums[K].add_product(x, y), ...);
   }
 
@@ -37,8 +37,8 @@ struct axpy_dot_terms : terms_of<T, true> {
   using outputs = types<T>;
   scalar<T> a;
 
-  template <class Sums>
-  TWINVEC_HOST_DEVICE T operator()(Sums& sums, T x, T y, T z) const {
+  template <class Sums, class X>
+  TWINVEC_HOST_DEVICE X operator()(Sums& sums, X x, X y, X z) const {
     y = times_plus(a.get(), x, y);
     sums[0].add_product(y, z);
     return y;
@@ -57,8 +57,8 @@ struct axpy_square_terms : terms_of<T, true> {
   using outputs = types<T>;
   scalar<T> a;
 
-  template <class Sums>
-  TWINVEC_HOST_DEVICE T operator()(Sums& sums, T x, T y) const {
+  template <class Sums, class X>
+  TWINVEC_HOST_DEVICE X operator()(Sums& sums, X x, X y) const {
     y = times_plus(a.get(), x, y);
     sums[0].add_product(y, y);
     return y;

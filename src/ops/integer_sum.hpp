@@ -39,6 +39,8 @@ struct integer_sum {
     merge({static_cast<std::uint64_t>(x), static_cast<std::uint64_t>(x >> 64), x < 0 ? -1 : 0});
   }
 
+  TWINVEC_HOST_DEVICE void add_magnitude(auto x) { add(x < 0 ? -int128{x} : int128{x}); }
+
   TWINVEC_HOST_DEVICE void add_product(std::int32_t x, std::int32_t y) {
     const std::int64_t product = std::int64_t{x} * y;
     add(product);

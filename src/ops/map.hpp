@@ -11,23 +11,23 @@ namespace twinvec::detail {
 
 template <class T>
 struct add_op : two_to_one<T> {
-  TWINVEC_HOST_DEVICE T operator()(T x, T y) const { return plus(x, y); }
+  TWINVEC_HOST_DEVICE auto operator()(auto x, auto y) const { return plus(x, y); }
 };
 
 template <class T>
 struct subtract_op : two_to_one<T> {
-  TWINVEC_HOST_DEVICE T operator()(T x, T y) const { return minus(x, y); }
+  TWINVEC_HOST_DEVICE auto operator()(auto x, auto y) const { return minus(x, y); }
 };
 
 template <class T>
 struct multiply_op : two_to_one<T> {
-  TWINVEC_HOST_DEVICE T operator()(T x, T y) const { return times(widen(x), y); }
+  TWINVEC_HOST_DEVICE auto operator()(auto x, auto y) const { return times(widen(x), y); }
 };
 
 template <class T, class S>
 struct product_op : one_to_one<T> {
   scalar<S> a;
-  TWINVEC_HOST_DEVICE T operator()(T x) const { return times(a.get(), x); }
+  TWINVEC_HOST_DEVICE auto operator()(auto x) const { return times(a.get(), x); }
 };
 
 template <class T>
@@ -41,14 +41,14 @@ using scale_parts_op = product_op<T, part_t<T>>;
 template <class T>
 struct axpy_op : two_to_one<T> {
   scalar<scalar_t<T>> a;
-  TWINVEC_HOST_DEVICE T operator()(T x, T y) const { return times_plus(a.get(), x, y); }
+  TWINVEC_HOST_DEVICE auto operator()(auto x, auto y) const { return times_plus(a.get(), x, y); }
 };
 
 template <class T>
 struct axpby_op : two_to_one<T> {
   scalar<scalar_t<T>> a;
   scalar<scalar_t<T>> b;
-  TWINVEC_HOST_DEVICE T operator()(T x, T y) const {
+  TWINVEC_HOST_DEVICE auto operator()(auto x, auto y) const {
     return is_zero(b.get()) ? times(a.get(), x) : combination(a.get(), x, b.get(), y);
   }
 };

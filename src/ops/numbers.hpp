@@ -1,5 +1,6 @@
 #pragma once
-// The arithmetic of each element type, with every rounding written out.
+// The arithmetic of each element type, with every rounding written out. A function object that
+// takes its elements as `auto` can also be given SIMD vectors of them: see cpu/simd/elements.hpp.
 
 #include <concepts>
 #include <type_traits>
@@ -60,6 +61,11 @@ TWINVEC_HOST_DEVICE T times_plus(T a, T x, T y) {
 
 // Integers wrap.
 
+template <std::signed_integral T>
+TWINVEC_HOST_DEVICE std::make_unsigned_t<T> bits_of(T x) {
+  return static_cast<std::make_unsigned_t<T>>(x);
+}
+
 template <std::integral T>
 TWINVEC_HOST_DEVICE T plus(T x, T y) {
   return static_cast<T>(std::make_unsigned_t<T>(x) + std::make_unsigned_t<T>(y));
@@ -89,9 +95,14 @@ TWINVEC_HOST_DEVICE T with_sign(T x, std::uint32_t keep, std::uint32_t flip) {
   return from_bits((bits_of(x) & ~(word{~keep} << shift)) ^ word{flip} << shift);
 }
 
-template <std::floating_point T>
+template <class T>
 TWINVEC_HOST_DEVICE T flipped(T x, std::uint32_t flip) {
   return with_sign(x, ~0U, flip);
+}
+
+template <std::floating_point T>
+TWINVEC_HOST_DEVICE T absolute(T x) {
+  return std::fabs(x);
 }
 
 // Complex numbers.
@@ -141,11 +152,11 @@ TWINVEC_HOST_DEVICE bool is_zero(complex<R> a) {
 
 template <class T>
 TWINVEC_HOST_DEVICE bool is_nan(T x) {
-  if constexpr (part_count<T> == 2) {
-    return std::isnan(x.re) || std::isnan(x.im);
-  } else {
-    return std::isnan(widen(x));
-  }
+  return std::isnan(widen(x));
+}
+template <class R>
+TWINVEC_HOST_DEVICE auto is_nan(complex<R> x) {
+  return is_nan(x.re) || is_nan(x.im);
 }
 
 // 16-bit floats go through doubles, where their products with floats are exact.

@@ -9,7 +9,7 @@ template <class T>
 struct rot_op : two_to_two<T> {
   scalar<part_t<T>> c;
   scalar<part_t<T>> s;
-  TWINVEC_HOST_DEVICE bundle<T, T> operator()(T x, T y) const {
+  TWINVEC_HOST_DEVICE auto operator()(auto x, auto y) const {
     return bundled(combination(c.get(), x, s.get(), y), combination(c.get(), y, -s.get(), x));
   }
 };

@@ -11,7 +11,7 @@ namespace twinvec::detail {
 /// Calls f with the one part of each real number, or with each pair of parts of complex ones.
 template <class F, class T, class... Same>
 TWINVEC_HOST_DEVICE void for_each_part(F f, T x, Same... y) {
-  if constexpr (part_count<T> == 2) {
+  if constexpr (requires { x.im; }) {
     f(0, x.re, y.re...);
     f(1, x.im, y.im...);
   } else {
@@ -30,7 +30,7 @@ struct sum_terms : terms_of<part_t<T>, false, part_count<T>> {
   using first_pass = signed_pass<T>;
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x) const {
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x) const {
     for_each_part([&](int k, auto part) { sums[k].add(part); }, x);
   }
 };
@@ -42,15 +42,13 @@ struct filtered_terms : sum_terms<T> {
   bool skips = false;
   std::uint32_t keep = ~0U;  ///< See `with_sign`.
 
-  [[nodiscard]] TWINVEC_HOST_DEVICE bool leaves_out(T x) const { return is_nan(x) && skips; }
+  [[nodiscard]] TWINVEC_HOST_DEVICE auto leaves_out(auto x) const { return is_nan(x) && skips; }
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x) const {
-    const bool is_out = leaves_out(x);
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x) const {
+    const auto is_out = leaves_out(x);
     for_each_part(
-        [&](int k, part_t<T> part) {
-          sums[k].add(is_out ? part_t<T>{-0.0} : with_sign(part, keep, 0));
-        },
+        [&](int k, auto part) { sums[k].add(is_out ? part_t<T>{-0.0} : with_sign(part, keep, 0)); },
         x);
   }
 };
@@ -71,10 +69,10 @@ struct dot_terms : terms_of<part_t<T>, true, part_count<T>, part_count<T>> {
         flip_imaginary{first != factor::as_given ? sign_bit : 0} {}
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x, T y) const {
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x, auto y) const {
     if constexpr (part_count<T> == 2) {
-      const part_t<T> re = flipped(x.re, flip);
-      const part_t<T> im = flipped(x.im, flip_imaginary);
+      const auto re = flipped(x.re, flip);
+      const auto im = flipped(x.im, flip_imaginary);
       sums[0].add_product(re, y.re);
       sums[0].add_product(-im, y.im);
       sums[1].add_product(re, y.im);
@@ -111,7 +109,7 @@ struct entry_terms : terms_of<T, true> {
   [[nodiscard]] TWINVEC_HOST_DEVICE T no_factor() const { return flipped(T{-0.0}, flip); }
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void multiply(Sums& sums, T value, T gathered) const {
+  TWINVEC_HOST_DEVICE void multiply(Sums& sums, auto value, auto gathered) const {
     sums[0].add_product(flipped(value, flip), gathered);
   }
 
@@ -127,11 +125,11 @@ struct magnitude_terms : terms_of<part_t<T>, false, 1, part_count<T>> {
   using first_pass = shallow_pass<part_t<T>>;
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x) const {
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x) const {
     if constexpr (std::is_integral_v<T>) {
-      sums[0].add(x < 0 ? -int128{x} : int128{x});
+      sums[0].add_magnitude(x);
     } else {
-      for_each_part([&](int, auto part) { sums[0].add(std::fabs(part)); }, x);
+      for_each_part([&](int, auto part) { sums[0].add(absolute(part)); }, x);
     }
   }
 };
@@ -142,7 +140,7 @@ struct square_terms : terms_of<part_t<T>, true, 1, part_count<T>> {
   using first_pass = shallow_pass<part_t<T>>;
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x) const {
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x) const {
     for_each_part([&](int, auto part) { sums[0].add_product(part, part); }, x);
   }
 };
@@ -153,7 +151,7 @@ struct distance_terms : terms_of<part_t<T>, true, 1, 4 * part_count<T>> {
   using first_pass = shallow_pass<part_t<T>>;
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x, T y) const {
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x, auto y) const {
     for_each_part([&](int, auto a, auto b) { sums[0].add_squared_difference(a, b); }, x, y);
   }
 };
@@ -176,19 +174,31 @@ struct moments_of : terms_of<part_t<T>, true, 2>, moment_origin<T> {
   using least_pass = enclosure;
   static constexpr bool may_skip = Skips;
 
-  [[nodiscard]] TWINVEC_HOST_DEVICE static bool leaves_out(T x) { return Skips && is_nan(x); }
+  [[nodiscard]] TWINVEC_HOST_DEVICE static auto leaves_out(auto x) {
+    if constexpr (Skips) {
+      return is_nan(x);
+    } else {
+      return false;
+    }
+  }
 
   template <class Sums>
-  TWINVEC_HOST_DEVICE void operator()(Sums& sums, T x) const {
+  TWINVEC_HOST_DEVICE void operator()(Sums& sums, auto x) const {
     if constexpr (requires { sums[0].add_difference(x, this->origin); }) {
-      const double value = leaves_out(x) ? this->origin : x;
-      sums[0].add_difference(value, this->origin);
-      sums[1].add_squared_difference(value, this->origin);
+      add_about(sums, x, this->origin);
     } else {
-      const part_t<T> value = leaves_out(x) ? 0 : widen(x);
+      const auto value = leaves_out(x) ? decltype(widen(x)){} : widen(x);
       sums[0].add(value);
       sums[1].add_product(value, value);
     }
+  }
+
+  /// Apart from the above for SIMD lanes, each of which may have an origin of its own.
+  template <class Sums, class X>
+  TWINVEC_HOST_DEVICE static void add_about(Sums& sums, X x, X origin) {
+    const X value = leaves_out(x) ? origin : x;
+    sums[0].add_difference(value, origin);
+    sums[1].add_squared_difference(value, origin);
   }
 
   /// A NaN that counts settles the first pass, so the second may always leave them out.
