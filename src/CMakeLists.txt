@@ -45,9 +45,32 @@ else()
   add_library(twinvec_gpu_objects OBJECT runtime/gpu_absent.cpp)
 endif()
 
-# On a CPU a row is a vector, so the families that reduce have most of their code in common.
+# On a CPU, the families that reduce have most of their code in common.
 twinvec_add_loops(cpu_loops cpu reduce exact rows exact_rows)
 twinvec_add_loops(cpu_loops cpu map scan scatter)
+
+# The SIMD kernels, once for each instruction set. runtime/instructions.cpp chooses among them.
+set(instruction_sets baseline)
+option(TWINVEC_WIDE_SIMD "On x86-64, also build the cpu back end for AVX2 and AVX-512" ON)
+if(TWINVEC_WIDE_SIMD AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  set(TWINVEC_HAS_WIDE_SIMD ON PARENT_SCOPE)
+  set(simd_definitions TWINVEC_WITH_WIDE_SIMD)
+  list(PREPEND instruction_sets avx512 avx2)
+  set(avx2_flags -mavx2 -mfma -mf16c -mbmi2)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+endif()
+# They rely on inlining, so no build type leaves them unoptimized. Only the maps leave it to the
+# compiler to vectorize them. Without errno, a square root is one instruction.
+set(sum_flags -O2 -fno-math-errno)
+set(map_flags -O3 -fno-math-errno)
+foreach(kind sum map)
+  foreach(set IN LISTS instruction_sets)
+    set(file ${CMAKE_CURRENT_BINARY_DIR}/loops/simd_${kind}_${set}.cpp)
+    configure_file(call/kernels.cpp.in ${file} @ONLY)
+    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS "${${kind}_flags};${${set}_flags}")
+    list(APPEND cpu_loops ${file})
+  endforeach()
+endforeach()
 
 add_library(twinvec_host_objects OBJECT ${cpu_loops}
   api/buffer.cpp api/context.cpp api/elementwise.cpp api/exact_sum.cpp api/fused.cpp
@@ -58,10 +81,11 @@ add_library(twinvec_host_objects OBJECT ${cpu_loops}
   call/scatter_call.cpp call/scatter_memory.cpp call/scatter_products.cpp
   call/scatter_rounds.cpp call/staged_batch.cpp call/staging.cpp
   runtime/context_state.cpp runtime/driver_lookup.cpp runtime/host_memory.cpp
-  runtime/temporary.cpp runtime/threads.cpp)
+  runtime/instructions.cpp runtime/temporary.cpp runtime/threads.cpp)
 target_link_libraries(twinvec_host_objects PRIVATE OpenMP::OpenMP_CXX)
-# Without errno, a square root is one instruction. Packs are loaded through pointers of other types.
-target_compile_options(twinvec_host_objects PRIVATE -fno-math-errno -fno-strict-aliasing)
+target_compile_definitions(twinvec_host_objects PRIVATE ${simd_definitions})
+# Packs are loaded through pointers of other types.
+target_compile_options(twinvec_host_objects PRIVATE -fno-strict-aliasing)
 # Their headers take longer to compile than most of them do.
 set_target_properties(twinvec_host_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 set_source_files_properties(${cpu_loops} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

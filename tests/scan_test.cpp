@@ -233,7 +233,9 @@ BACKEND_TEST("a scan of ordinary data does without exact digits, and one of hard
     for (std::size_t i = 0; i < n; ++i) hard[i] = round[i % round.size()];
     const std::uint64_t before_hard = ctx.second_passes();
     check_both_scans(ctx, element, hard);
-    CHECK(ctx.second_passes() > before_hard + n);
+    // A GPU rounds the rest of a batch or tile from digits too, and cpu only the open output.
+    CHECK(ctx.second_passes() >
+          before_hard + (ctx.backend() == tv::impl::cpu ? n / round.size() : n));
   }
 }
 

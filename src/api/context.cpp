@@ -79,8 +79,8 @@ std::string context::device_name() const {
   if (state.on_gpu()) return detail::gpu::name_of(state.engine.device);
   const int threads =
       detail::cpu::threads_for(std::numeric_limits<std::int64_t>::max(), state.engine.cpu_threads);
-  return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads") +
-         (detail::cpu::has_avx2() ? ", AVX2" : "");
+  return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread, " : " threads, ") +
+         detail::cpu::name_of_instructions();
 }
 
 std::uint64_t context::second_passes() const {

@@ -88,8 +88,10 @@ void sum_blocks(call& call, reduction reduction, host_loop terms) {
   using fold = summing<sum_terms<T>, Sum>;
   using accumulator = typename fold::accumulator;
   const auto first_pass = [&](const operands&, const delivery& to) {
-    const auto add = [](accumulator& total, const operands_of<fold>& block) {
-      total.merge(cpu::fold_piece(fold{}, block, 0, block.size));
+    const auto add = [&](accumulator& total, const operands_of<fold>& block) {
+      const fold plain{};
+      const auto folder = cpu::folder_of(plain, block, to.goal.type);
+      total.merge(cpu::fold_range(folder, {}, 0, block.size, folder.starts_deep));
     };
     auto total = accumulator::identity();
     for (const accumulator& piece : totals_of_pieces<T>(call, terms, total, add)) {
@@ -97,13 +99,10 @@ void sum_blocks(call& call, reduction reduction, host_loop terms) {
     }
     to.deliver(total);
   };
-  const auto second_pass = [&](const operands&, const delivery& to, unsigned) {
+  const auto second_pass = [&](const operands&, const delivery& to, unsigned wanted) {
+    if (wanted == 0 && to.control->undecided == 0) return;
     const auto add = [](fixed_point& total, const operands_of<fold>& block) {
-      std::int64_t storage[limb_sums<sum_terms<T>>::words];
-      auto own = cpu::add_range(sum_terms<T>{}, block, 0, block.size, storage);
-      fixed_point part{};
-      add_limbs(part, own[0]);
-      add_total(total, part);
+      add_total(total, cpu::add_range(sum_terms<T>{}, block, 0, block.size)[0]);
     };
     fixed_point total{};
     for (const fixed_point& piece : totals_of_pieces<T>(call, terms, total, add)) {

@@ -4,6 +4,7 @@ add_library(twinvec_blas SHARED placement.cpp symbols.cpp
 add_library(twinvec::blas ALIAS twinvec_blas)
 twinvec_compile_options(twinvec_blas)
 target_compile_options(twinvec_blas PRIVATE -fno-math-errno -fno-strict-aliasing)
+target_compile_definitions(twinvec_blas PRIVATE ${simd_definitions})
 target_include_directories(twinvec_blas PRIVATE ${PROJECT_SOURCE_DIR}/include ..)
 target_link_libraries(twinvec_blas PRIVATE ${OpenMP_CXX_LIBRARIES} ${CMAKE_DL_LIBS})
 if(TWINVEC_HAS_CUDA)

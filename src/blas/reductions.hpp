@@ -14,6 +14,7 @@
 #include "blas/first_pass.hpp"
 #include "blas/placement.hpp"
 #include "blas/sequence.hpp"
+#include "ops/extrema.hpp"
 #include "ops/terms.hpp"
 #include "runtime/float_mode.hpp"
 
@@ -105,8 +106,15 @@ part_t<T> magnitude(T x) {
 template <class T>
 int first_greatest(const sequence<T>& x) {
   const default_float_mode mode;
+  constexpr int shortest_in_lanes = 64;
   int winner = 0;
   part_t<T> greatest = magnitude(x[0]);
+  if (x.size >= shortest_in_lanes && !std::isnan(greatest)) {
+    const extremum_fold<T> fold{ranking::greatest_magnitude, /*skips=*/true};
+    const operands_of<extremum_fold<T>> data{{x.operand()}, x.size};
+    return static_cast<int>(
+        cpu::fold_range(cpu::folder_of(fold, data, i64), {}, 0, x.size, false).index);
+  }
   for (int i = 1; i < x.size; ++i) {
     if (magnitude(x[i]) > greatest) {
       winner = i;

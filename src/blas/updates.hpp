@@ -15,6 +15,23 @@
 
 namespace twinvec::detail::blas {
 
+#ifdef __x86_64__
+template <class F>
+__attribute__((target("avx2,fma"), flatten)) void with_avx2(const F& f) {
+  f();
+}
+#endif
+
+/// Runs f compiled for AVX2 if the library uses that, as each fma is a call on any older x86-64.
+/// The library's kernels would cost a short vector more to reach than they save.
+template <class F>
+void with_fma(const F& f) {
+#ifdef __x86_64__
+  if (cpu::chosen_instructions().set != cpu::instruction_set::baseline) return with_avx2(f);
+#endif
+  f();
+}
+
 /// Which of a routine's two vectors change. One with a single vector passes it twice.
 enum class writes { y, both };
 
@@ -48,7 +65,7 @@ void update(writes what, sequence<T> x, sequence<T> y, Step step, Routine routin
                         depends_on_order(what, x.whole(on_host), y.whole(on_host));
   if (on_host && in_order) {
     const default_float_mode mode;
-    return cpu::with_simd([&](auto) { step_in_order(x, y, step); });
+    return with_fma([&] { step_in_order(x, y, step); });
   }
   run_with_context(gpu, [&](context& ctx) {
     const std::int64_t count = in_order ? 1 : y.size;
@@ -156,7 +173,7 @@ template <class T>
 void rotg(T* a, T* b, part_t<T>* c, T* s) {
   if (!usable(a, b, c, s)) return;
   const default_float_mode mode;
-  cpu::with_simd([&](auto) {
+  with_fma([&] {
     const auto results = rotg_op<T>{}(*a, *b);
     *a = member<0>(results);
     if constexpr (part_count<T> == 1) *b = member<1>(results);  // A complex b may be read-only.
@@ -170,7 +187,7 @@ template <class T>
 void rotmg(T* d1, T* d2, T* x1, T y1, T* param) {
   if (!usable(d1, d2, x1, param)) return;
   const default_float_mode mode;
-  cpu::with_simd([&](auto) {
+  with_fma([&] {
     const auto results = rotmg_op<T>{{y1, nullptr}}(*d1, *d2, *x1);
     *d1 = member<0>(results);
     *d2 = member<1>(results);

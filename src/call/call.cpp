@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t least_staged_pinned_bytes = std::size_t{1} << 20;
 
 /// More bytes than any address space has, and few enough for signed arithmetic on them.
-constexpr uint128 most_bytes = uint128{1} << 60;
+constexpr std::uint64_t most_bytes = std::uint64_t{1} << 60;
 
 }  // namespace
 

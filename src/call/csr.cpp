@@ -1,8 +1,6 @@
 #include "call/csr.hpp"
 
-#include <mutex>
-
-#include <twinvec/detail/cpu/launch.hpp>
+#include <twinvec/detail/cpu/bounds.hpp>
 #include <twinvec/error.hpp>
 
 #include "call/positions.hpp"
@@ -12,21 +10,16 @@ namespace twinvec::detail {
 
 namespace {
 
-/// Refuses the first of `begin` to `end` - 1 that is bad.
-template <class IsBad>
-void refuse_any(const call& call, fault kind, std::int64_t begin, std::int64_t end, IsBad is_bad) {
-  std::int64_t first = end;
-  std::mutex finding;
-  const auto search = [&](int, std::int64_t from, std::int64_t to) {
-    std::int64_t i = begin + from;
-    while (i < begin + to && !is_bad(i)) ++i;
-    if (i == begin + to) return;
-    const std::scoped_lock lock{finding};
-    first = lesser(first, i);
-  };
-  cpu::in_parallel(cpu::threads_for(end - begin, call.state().engine.cpu_threads), end - begin,
-                   search);
-  if (first < end) throw invalid_argument{describe(kind, first)};
+/// Refuses the first position that fails a check.
+void refuse_any(const call& call, fault kind, cpu::bounds_check check) {
+  if (cpu::are_in_bounds(call.state().engine, check)) return;
+  while (check.end - check.begin > 1) {
+    cpu::bounds_check first_half = check;
+    first_half.end = check.begin + (check.end - check.begin) / 2;
+    (cpu::are_in_bounds(call.state().engine, first_half) ? check.begin : check.end) =
+        first_half.end;
+  }
+  throw invalid_argument{describe(kind, check.begin)};
 }
 
 }  // namespace
@@ -58,13 +51,10 @@ void check_on_host(const call& call, const csr_arguments& a, bool is_y_staged) {
 
   const positions offsets{state, a.offsets};
   const auto entries = static_cast<std::int64_t>(a.values.view.size);
-  refuse_any(call, fault::csr_offset, 0, a.rows, [&](std::int64_t row) {
-    return offsets[row] < 0 || offsets[row + 1] < offsets[row] || offsets[row + 1] > entries;
-  });
+  refuse_any(call, fault::csr_offset, {offsets.all(), 0, a.rows, entries, /*never_fall=*/true});
   if (!has_indices) return;
   const positions indices{state, a.indices};
-  refuse_any(call, fault::csr_index, offsets[0], offsets[a.rows],
-             [&](std::int64_t k) { return indices[k] < 0 || indices[k] >= a.columns; });
+  refuse_any(call, fault::csr_index, {indices.all(), offsets[0], offsets[a.rows], a.columns - 1});
 }
 
 }  // namespace twinvec::detail

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <twinvec/detail/cpu/work.hpp>
+
 #include "call/argument.hpp"
 #include "runtime/context_state.hpp"
 
@@ -24,6 +26,10 @@ class positions {
   positions(const positions&) = delete;
   positions& operator=(const positions&) = delete;
   ~positions() = default;
+
+  [[nodiscard]] cpu::integer_run all() const {
+    return {view_.pointer, view_.stride, view_.element_bytes == 8};
+  }
 
   std::int64_t operator[](std::int64_t i) const {
     return view_.element_bytes == 8

@@ -193,7 +193,10 @@ const void* find_origin(const call& call, const reduction& reduction) {
 void run(call& call, reduction reduction) {
   reduction.goal.count = call.size();
   if (reduction.peers == nullptr) check_count(call, reduction.goal, reduction.takes_few);
-  if (reduction.peers != nullptr || reduction.result.where == place::host || call.is_staged() ||
+  // The cpu's passes write to the host themselves. Only a wait reports an integer's overflow.
+  const bool is_reachable =
+      call.state().on_gpu() ? reduction.result.where != place::host : reduction.rounds > 0;
+  if (reduction.peers != nullptr || !is_reachable || call.is_staged() ||
       reduction.known_total != nullptr || !call.parts().empty()) {
     wait(call, reduction);
   } else {

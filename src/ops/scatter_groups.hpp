@@ -6,6 +6,7 @@
 
 #include "ops/scatter_results.hpp"
 #include "ops/scatter_steps.hpp"
+#include "ops/terms.hpp"
 
 namespace twinvec::detail::scatter {
 
@@ -136,6 +137,7 @@ struct sum_groups {
   using result = scalar_t<T>;
   using window = window_of<result>;
   using sum = shallow_pass<result>;
+  using fold = summing<sum_terms<T>, sum>;
   static constexpr int columns = pack_bytes / sizeof(result);
   static constexpr int cost = 4 * columns;
 
@@ -151,11 +153,11 @@ struct sum_groups {
   [[nodiscard]] TWINVEC_HOST_DEVICE std::int64_t packs() const {
     return divide_rounding_up(x.width, columns);
   }
-  [[nodiscard]] TWINVEC_HOST_DEVICE std::int64_t count() const {
-    const word lists =
-        table.status->pieces + table.status->groups_and_rows / allot_groups::one_group;
-    return static_cast<std::int64_t>(lists) * packs();
+  [[nodiscard]] TWINVEC_HOST_DEVICE std::int64_t lists() const {
+    const word all = table.status->pieces + table.status->groups_and_rows / allot_groups::one_group;
+    return static_cast<std::int64_t>(all);
   }
+  [[nodiscard]] TWINVEC_HOST_DEVICE std::int64_t count() const { return lists() * packs(); }
 
   TWINVEC_HOST_DEVICE void operator()(std::int64_t step) const {
     const std::int64_t list = step / packs();
@@ -164,9 +166,6 @@ struct sum_groups {
     const auto piece_count = static_cast<std::int64_t>(table.status->pieces);
     const bool is_piece = list < piece_count;
     const group rows = is_piece ? pieces[list] : groups[list - piece_count];
-    const auto column_at = [&](int c) {
-      return column_of{&x.at<T>(0, column + c), x.step, order + rows.first, rows.size};
-    };
 
     result* y = is_piece ? nullptr : &to.y.at<result>(to.row(rows.row), column);
     pack<result, columns> values{};
@@ -178,16 +177,27 @@ struct sum_groups {
     for (int c = 0; c < columns; ++c) {
       if (c >= in_use) continue;
       if (is_piece) {
-        const auto slot = static_cast<std::uint32_t>(rows.row * x.width + column + c);
-        deposit(table, slot, sums[c], column_at(c));
+        add_to_table(rows, column + c, sums[c]);
         continue;
       }
       result& value = values.element[c];
       sums[c].add(value);
-      if (!try_result(sums[c], value)) value = exactly(column_at(c), value);
+      if (!try_result(sums[c], value)) value = add_exactly(rows, column + c, value);
       if (!y_is_packed) y[c * to.y.stride] = value;
     }
     if (!is_piece && y_is_packed) store_whole(reinterpret_cast<pack<result, columns>*>(y), values);
+  }
+
+  TWINVEC_HOST_DEVICE void add_to_table(const group& piece, std::int64_t column,
+                                        const sum& total) const {
+    deposit(table, static_cast<std::uint32_t>(piece.row * x.width + column), total,
+            column_at(piece, column));
+  }
+
+  /// For a column of a group whose sum has left the result open.
+  [[nodiscard]] TWINVEC_HOST_DEVICE result add_exactly(const group& rows, std::int64_t column,
+                                                       result before) const {
+    return exactly(column_at(rows, column), before);
   }
 
  private:
@@ -200,6 +210,11 @@ struct sum_groups {
 
     TWINVEC_HOST_DEVICE result operator[](unsigned k) const { return widen(top[rows[k] * step]); }
   };
+
+  [[nodiscard]] TWINVEC_HOST_DEVICE column_of column_at(const group& rows,
+                                                        std::int64_t column) const {
+    return {&x.at<T>(0, column), x.step, order + rows.first, rows.size};
+  }
 
   template <class U>
   TWINVEC_HOST_DEVICE static pack<U, columns> read(const U* first, std::int64_t stride,

@@ -146,6 +146,20 @@ struct element_source {
     });
   }
 
+  /// The bins and terms of `count` positions from `first` on, for a thread that takes them in
+  /// order.
+  void list(std::int64_t first, int count, std::int64_t* bins, R* terms) const {
+    with_stored_type([&]<class T>(T) {
+      for (std::int64_t row = first / x.width, column = first % x.width; count > 0; ++row) {
+        for (const std::int64_t start = bin_at(row, 0); column < x.width && count > 0; --count) {
+          *bins++ = start + column;
+          *terms++ = widen(x.at<T>(row, column++));
+        }
+        column = 0;
+      }
+    });
+  }
+
  private:
   [[nodiscard]] TWINVEC_HOST_DEVICE std::int64_t bin_at(std::int64_t row,
                                                         std::int64_t column) const {
@@ -254,6 +268,25 @@ struct product_source {
       if (!wanted.has(bins[k])) continue;
       terms[k] = {negates ? -entries[k] : entries[k],
                   static_cast<const R*>(x.pointer)[finder.row_of(i) * x.stride]};
+    }
+  }
+
+  /// As `element_source::list`, with the two factors of each term.
+  void list(std::int64_t first, int count, std::int64_t* bins, R* entries, R* factors) const {
+    const std::int64_t begin = finder.offsets[0];
+    const std::int64_t end = finder.offsets[finder.rows];
+    std::int64_t row_end = begin;
+    R factor = 0;
+    for (std::int64_t i = first, row = -1; i < first + count; ++i) {
+      const bool is_in_a_row = begin <= i && i < end;
+      while (is_in_a_row && i >= row_end) {
+        row = row < 0 ? finder.row_of(i) : row + 1;
+        row_end = finder.offsets[row + 1];
+        factor = static_cast<const R*>(x.pointer)[row * x.stride];
+      }
+      *bins++ = is_in_a_row ? columns[i] : -1;
+      *entries++ = static_cast<const R*>(values.pointer)[i * values.stride];
+      *factors++ = negates ? -factor : factor;
     }
   }
 };

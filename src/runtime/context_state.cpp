@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include <twinvec/detail/cpu/launch.hpp>
 #include <twinvec/error.hpp>
 
 namespace twinvec::detail {
@@ -53,6 +54,7 @@ context_state::context_state(impl which, const options& settings, null_stream nu
     open_gpu(settings, null);
     return;
   }
+  cpu::name_of_instructions();  // Throws if they cannot be had.
   host_memory_ = allocate_host(sizeof(signals));
   signals_ = static_cast<signals*>(host_memory_.get());
   control = &host_control_;

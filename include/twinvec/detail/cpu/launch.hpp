@@ -2,7 +2,6 @@
 // Threads, and the choice of instructions at run time.
 
 #include <cstdint>
-#include <type_traits>
 
 #include "../api/function_ref.hpp"
 
@@ -19,27 +18,42 @@ int pieces_for(int threads, std::int64_t count);
 void in_parallel(int threads, std::int64_t count,
                  function_ref<void(int, std::int64_t, std::int64_t)> work);
 
-#ifdef __x86_64__
-inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
+/// `baseline` is what every processor of the architecture has: SSE2, or NEON.
+enum class instruction_set { baseline, avx2, avx512 };
 
-template <class F>
-__attribute__((target("avx2,fma"), flatten)) auto with_avx2(const F& f) {
-  return f(std::true_type{});
+struct instruction_choice {
+  instruction_set set;
+  bool is_refused;  ///< TWINVEC_SIMD names a set that is not to be had; `set` is the baseline.
+};
+
+/// The set that TWINVEC_SIMD names, or else the widest that the processor has.
+instruction_choice choose_instructions() noexcept;
+
+inline instruction_choice chosen_instructions() noexcept {
+  static const instruction_choice choice = choose_instructions();
+  return choice;
 }
 
-/// Runs f(true) compiled for AVX2 with FMA, or else f(false) compiled for any x86-64, where SIMD
-/// loops gain little as each fma is a call. Memory sets the pace before wider registers would help.
-template <class F>
-auto with_simd(const F& f) {
-  return has_avx2() ? with_avx2(f) : f(std::false_type{});
-}
-#else
-inline bool has_avx2() { return false; }
+/// How far ahead of itself a loop should prefetch the memory that it reads in order; or 0 for not
+/// at all.
+extern const std::int64_t bytes_ahead;
 
-template <class F>
-auto with_simd(const F& f) {
-  return f(std::true_type{});
-}
+/// As "AVX-512". Throws if the choice is refused.
+const char* name_of_instructions();
+
+/// The inner loops, in simd/, are compiled once for each set. src/ops/cpu_kernels.hpp lists the
+/// kinds of `Work` that they take.
+template <instruction_set Set, class Work>
+void kernel(Work& work);
+
+template <class Work>
+void run_kernel(Work&& work) {
+#ifdef TWINVEC_WITH_WIDE_SIMD
+  const instruction_set set = chosen_instructions().set;
+  if (set == instruction_set::avx512) return kernel<instruction_set::avx512>(work);
+  if (set == instruction_set::avx2) return kernel<instruction_set::avx2>(work);
 #endif
+  kernel<instruction_set::baseline>(work);
+}
 
 }  // namespace twinvec::detail::cpu

@@ -116,7 +116,10 @@ TWINVEC_HOST_DEVICE double next_up(double x) {
 
 TWINVEC_HOST_DEVICE double add_up(double a, double b) {
   const split_sum s = two_sum(a, b);
-  return s.error <= 0 ? s.sum : next_up(s.sum);
+  // Either way is as likely, so this has no branch. A sum that has lost anything is not zero.
+  const std::uint64_t step = 1 - (bits_of(s.sum) >> 63 << 1);
+  const int is_short = static_cast<int>(!(s.error <= 0)) & static_cast<int>(is_finite(s.sum));
+  return from_bits(bits_of(s.sum) + (step & -static_cast<std::uint64_t>(is_short)));
 }
 
 TWINVEC_HOST_DEVICE double fma_up(double a, double b, double c) {

@@ -6,7 +6,7 @@
 
 namespace twinvec::detail {
 
-/// Runs one of the two steps that walk. A back end may instead take several workers in turns.
+/// Runs one of the two steps that walk. A back end may instead keep several workers in step.
 template <class Step>
 TWINVEC_HOST_DEVICE void walk_alone(const Step& step, std::int64_t worker) {
   typename Step::walk::total rest;

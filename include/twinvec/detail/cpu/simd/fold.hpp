@@ -1,0 +1,179 @@
+#pragma once
+// The kernels of the first pass.
+
+#include "short_rows.hpp"
+
+namespace twinvec::detail::cpu::TWINVEC_SIMD {
+
+/// Takes the next `count` elements, which are those from number `i` on, into the first lanes.
+template <class Totals, class Op>
+void take_elements(Totals& totals, const Op& op, const cursor<Op>& next, std::int64_t i, int count,
+                   doubles origin) {
+  using positions = positions_in<Totals>;
+  const auto lane = lane_numbers<positions>();
+  const Totals before = totals;
+  next.template visit<Totals::lanes>(op, count, [&](auto... x) {
+    return totals.take(op, lane + static_cast<lane_of<positions>>(i), origin, x...);
+  });
+  if (__builtin_constant_p(count) && count == Totals::lanes) return;
+  Totals::for_each_field([&](auto& now, auto old) { now = lane < count ? now : old; }, totals,
+                         before);
+}
+
+template <class Totals, class Op>
+Totals fold_row(const Op& op, cursor<Op> next, std::int64_t size, doubles origin) {
+  constexpr int lanes = Totals::lanes;
+  // Independent totals hide the latency of a step, where that is short and registers allow.
+  constexpr int streams = Totals::fields == 1 ? 4 : Totals::fields <= 3 ? 2 : 1;
+  constexpr int turn = streams * lanes;
+  Totals totals[streams];
+  std::int64_t i = 0;
+  if (size >= 4 * lanes && next.is_contiguous()) {
+    const cursor<Op> first = next.contiguous();
+    const auto take_turns = [&](const Op& known) {
+      for (; i + turn <= size; i += turn) {
+        first.moved(i).template read_ahead<turn>();
+        TWINVEC_UNROLLED
+        for (int k = 0; k < streams; ++k) {
+          take_elements(totals[k], known, first.moved(i + k * lanes), i + k * lanes, lanes, origin);
+        }
+      }
+    };
+    // The shortest steps, those of a real dot product, are a fifth shorter with no sign to flip.
+    if constexpr (requires { Op::is_dot; } && Totals::fields <= 3) {
+      op.flip == 0 ? take_turns(Op{}) : take_turns(op);
+    } else {
+      take_turns(op);
+    }
+    TWINVEC_UNROLLED
+    for (int k = 1; k < streams; ++k) totals[0].merge(totals[k]);
+  }
+  for (; i < size; i += lanes) {
+    const cursor<Op> here = next.moved(i);
+    here.template read_ahead<lanes>();
+    take_elements(totals[0], op, here, i, static_cast<int>(lesser<std::int64_t>(size - i, lanes)),
+                  origin);
+  }
+  return totals[0];
+}
+
+/// Merges the lanes of each of `count` totals, and leaves that of the k-th in lane k of the first.
+/// A round halves each row's lanes and puts two rows in one vector, so no lane idles.
+template <int Span = 1, class Totals>
+void merge_lanes(Totals* rows, int count) {
+  for (int k = 0; k < count; k += 2) {
+    Totals left;
+    Totals right;
+    Totals::for_each_field(
+        [](auto& low, auto& high, auto x, auto y) { trade<Span>(low = x, high = y); }, left, right,
+        rows[k], rows[lesser(k + 1, count - 1)]);
+    left.merge(right);
+    Totals::for_each_field([](auto& to, auto x) { to = x; }, rows[k / 2], left);
+  }
+  if constexpr (2 * Span < Totals::lanes) merge_lanes<2 * Span>(rows, (count + 1) / 2);
+}
+
+template <class Totals, class Tile>
+[[gnu::noinline, gnu::flatten]] static void publish_rows(Totals* rows, int count, Tile& tile,
+                                                         int first) {
+  merge_lanes(rows, count);
+  rows[0].publish(tile, first);
+}
+
+/// Room for totals that are not set to the identity, as few of them may be used.
+template <class Totals, int Count>
+union totals_room {
+  Totals at[Count];
+  totals_room() {}  // NOLINT(modernize-use-equals-default)
+
+  void set(int k, const Totals& totals) {
+    Totals::for_each_field([](auto& to, auto x) { to = x; }, at[k], totals);
+  }
+
+  [[nodiscard]] Totals get(int k) const {
+    Totals totals;
+    Totals::for_each_field([](auto& to, auto x) { to = x; }, totals, at[k]);
+    return totals;
+  }
+};
+
+template <class Op, depth Depth, class Tile>
+void run(along_rows<Op, Depth, Tile>& work) {
+  using totals = totals_for<Op, Depth>;
+  constexpr int lanes = totals::lanes;
+  constexpr bool takes_rows =
+      Depth != depth::plain && cursor<Op>::inputs <= 2 && !cursor<Op>::writes;
+  const row_list& rows = work.rows;
+  for (int first = 0; first < rows.count; first += lanes) {
+    const int count = lesser(rows.count - first, lanes);
+    if constexpr (takes_rows) {
+      const size_range sizes =
+          2 * count > lanes ? range_of<lanes>(rows.size + first, count) : size_range{};
+      // Turning costs about twice as much for an element, and spares what three vectors cost a row.
+      if (2 * count > lanes && (sizes.longest - 2 * lanes) * 2 * count <= sizes.sum) {
+        const row_group group{rows.row + first, rows.begin + first, rows.size + first, count, 0};
+        fold_short_rows<totals>(work, typename Op::inputs{}, group, rows.origin + first,
+                                sizes.shortest, sizes.longest)
+            .publish(work.totals, first);
+        continue;
+      }
+    }
+    const Op op = work.op;  // A copy that no store can alias.
+    totals_room<totals, takes_rows ? lanes : 1> room;
+    for (int k = first; k < first + count; ++k) {
+      const cursor<Op> start = cursor<Op>{work.data}.moved(rows.begin[k], rows.row[k], work.steps);
+      room.set(k - first,
+               fold_row<totals>(op, start, rows.size[k], splat<doubles>(rows.origin[k])));
+    }
+    publish_rows(room.at, count, work.totals, first);
+  }
+}
+
+/// Reads a few rows of the matrix side by side, from left to right, and asks for the next few.
+template <class Op, depth Depth, class Tile>
+void run(down_columns<Op, Depth, Tile>& work) {
+  using totals = totals_for<Op, Depth>;
+  using positions = positions_in<totals>;
+  constexpr int lanes = totals::lanes;
+  const Op op = work.op;
+  const panel columns = work.columns;
+  const std::int64_t steps[] = {work.steps[0], work.steps[1]};
+  const cursor<Op> corner = cursor<Op>{work.data}.moved(0, columns.first, steps);
+  const std::int64_t row_bytes = corner.data.at[0].stride * std::int64_t{access<Op>::widest};
+  const std::int64_t ahead_rows = greater<std::int64_t>(page_bytes / (std::abs(row_bytes) + 1), 8);
+  const std::int64_t rows_together = lesser<std::int64_t>(ahead_rows, 32);
+
+  totals_room<totals, panel_columns / lanes> room;
+  std::int64_t top = columns.begin;
+  do {
+    const std::int64_t bottom = lesser(top + rows_together, columns.end);
+    for (int c = 0; c < columns.count; c += lanes) {
+      const int count = lesser(columns.count - c, lanes);
+      const cursor<Op> strip = corner.moved(0, c, steps);
+      doubles origin{};
+      if constexpr (requires { op.origin; })
+        origin = load_first<doubles>(columns.origins + c, count);
+      totals sums = top == columns.begin ? totals{} : room.get(c / lanes);
+      for (std::int64_t i = top; i < bottom; ++i) {
+        const cursor<Op> here = strip.moved(columns.order != nullptr ? columns.order[i] : i);
+        const std::int64_t rows_on =
+            columns.order == nullptr
+                ? ahead_rows
+                : std::int64_t{columns.order[lesser(i + rows_together, columns.end - 1)]} -
+                      columns.order[i];
+        prefetch(here.data.at[0].pointer, rows_on * row_bytes);
+        here.template visit_across<lanes>(steps, count, [&](auto... x) {
+          const auto at = splat<positions>(static_cast<lane_of<positions>>(i - columns.begin));
+          sums.take(op, at, origin, x...);
+        });
+      }
+      room.set(c / lanes, sums);
+    }
+    top = bottom;
+  } while (top < columns.end);
+  for (int c = 0; c < columns.count; c += lanes) {
+    room.at[c / lanes].publish(work.totals[c / tile_rows], c % tile_rows);
+  }
+}
+
+}  // namespace twinvec::detail::cpu::TWINVEC_SIMD
