@@ -56,6 +56,7 @@ add_library(twinvec_test_cases OBJECT
   long_vectors_test.cpp
   matvec_test.cpp
   memory_test.cpp
+  lanes_test.cpp
   ordinary_data_test.cpp
   page_ends_test.cpp
   pieces_test.cpp
@@ -97,6 +98,7 @@ if(TWINVEC_HAS_CUDA)
   target_link_libraries(twinvec_tests PRIVATE CUDA::cudart_static)
 endif()
 add_test(NAME suite COMMAND twinvec_tests)
+add_subdirectory(simd)
 
 if(TWINVEC_HAS_CUDA)
   add_subdirectory(host_gpu)
