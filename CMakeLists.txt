@@ -7,6 +7,7 @@ project(twinvec VERSION ${version} LANGUAGES CXX
 
 set(TWINVEC_CUDA AUTO CACHE STRING "Build the GPU back ends: ON, OFF or AUTO")
 set(TWINVEC_MPI AUTO CACHE STRING "Build twinvec::mpi: ON, OFF or AUTO")
+set(TWINVEC_PYTHON OFF CACHE STRING "Build the Python package: ON, OFF or AUTO")
 option(TWINVEC_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(TWINVEC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TWINVEC_INSTALL "Install the libraries and their package files" ${PROJECT_IS_TOP_LEVEL})
@@ -22,6 +23,7 @@ include(cmake/compile_options.cmake)
 
 add_subdirectory(src)
 add_subdirectory(src/mpi)
+add_subdirectory(src/python)
 include(cmake/exports.cmake)
 if(TWINVEC_INSTALL)
   include(cmake/install.cmake)

@@ -1,0 +1,69 @@
+"""JAX's arrays.
+
+JAX shows no stream but the one on which it takes in the arrays of other libraries. The work goes
+there, and DLPack orders it after the inputs and before the uses of the result.
+"""
+
+from typing import Any
+
+import jax
+import numpy
+
+from .base import Exposed, Library, Shape
+
+# JAX keeps a computation's arguments until it has run, and this one runs after the result is ready.
+# So no input is freed or donated while a kernel still reads it.
+_hold = jax.jit(lambda result, *inputs: jax.numpy.zeros(()), keep_unused=True)
+
+
+def _stream_of(x: Any) -> int | None:
+    device, = x.devices()
+    return None if device.platform == "cpu" else device.get_stream_for_external_ready_events()
+
+
+class Jax(Library):
+    is_immutable = True
+
+    def expose(self, x: Any, is_written: bool) -> object:
+        if isinstance(x, jax.core.Tracer):
+            raise TypeError("is traced by jit, grad or vmap, so it has no values yet; "
+                            "call twinvec outside, or through jax.pure_callback")
+        if is_written:
+            raise TypeError("is a JAX array, which cannot be written; use the value returned")
+        if not isinstance(x, jax.Array):
+            raise TypeError(f"is a {type(x).__name__}, where it needs a dense array")
+        try:
+            if len(x.devices()) > 1:
+                raise ValueError("is spread over several devices; add its shards to an ExactSum, "
+                                 "or move it to one with jax.device_put")
+            return x.__dlpack__(stream=_stream_of(x))
+        except (BufferError, RuntimeError) as error:
+            raise TypeError(f"cannot be read: {error}") from None
+
+    def empty(self, like: Any, device: int, shape: Shape, dtype: str,
+              order: Shape | None) -> tuple[Any, object]:
+        # Outside 64-bit mode JAX would narrow the type, and inside jit it would give a tracer.
+        with jax.enable_x64(True), jax.ensure_compile_time_eval():
+            try:
+                if device < 0:
+                    result = numpy.empty(shape, dtype)
+                    return result, Exposed(result.reshape(-1).view("u1"), dtype=dtype, shape=shape)
+                result = jax.numpy.zeros(shape, dtype, device=next(iter(like.devices())))
+            except (MemoryError, ValueError, RuntimeError) as error:
+                raise MemoryError(f"does not fit: {error}") from None
+        return result, self.expose(result, False)
+
+    def stream(self, like: Any, device: int) -> int:
+        return _stream_of(like) or 0
+
+    def finish(self, result: Any, *inputs: object) -> Any:
+        arrays = [x for x in inputs if isinstance(x, jax.Array)]
+        with jax.enable_x64(True), jax.ensure_compile_time_eval():
+            if isinstance(result, numpy.ndarray):
+                return jax.device_put(result, next(iter(arrays[0].devices())))
+            ready = jax.dlpack.from_dlpack(result)
+            _hold(ready, *(x for x in arrays if x.devices() == ready.devices()))
+            return ready
+
+
+LIBRARY = Jax()
