@@ -6,6 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${TWINVEC_BUILD_DIR:-$root/build}
 installed_something=false
 without_kernels=false
+python_packages=(python3-dev python3-venv)
 
 say() { echo "twinvec: $*" >&2; }
 
@@ -95,7 +96,21 @@ install_sample_packages() {
 install_test_packages() {
   if find_toolkit; then set -- libboost-context-dev "$@"; fi
   install_sample_packages doctest-dev libmpfr-dev libgmp-dev libopenmpi-dev openmpi-bin \
-    libblas-test libopenblas0-openmp pkg-config "$@"
+    libblas-test libopenblas0-openmp pkg-config "${python_packages[@]}" "$@"
+}
+
+# Installs from PyPI, given pip's arguments, into an environment in the build folder. Sets `python`.
+install_python_packages() {
+  python=$(command -v python3 || true)
+  [[ ${TWINVEC_INSTALL_PACKAGES:-1} != 0 ]] || return 0
+  local environment=$build/python-environment
+  if [[ ! -x $environment/bin/pip ]]; then
+    say "making $environment"
+    python3 -m venv "$environment" >&2 || fail "could not make $environment"
+  fi
+  python=$environment/bin/python
+  "$python" -m pip install --quiet --no-compile "$@" </dev/null >&2 ||
+    fail "could not install $*; set TWINVEC_INSTALL_PACKAGES=0 to use what python3 has"
 }
 
 is_configured() { [[ -f $build/build.ninja || -f $build/Makefile ]]; }
@@ -117,6 +132,9 @@ configure() {
   log=$(cmake -S "$root" -B "$build" "${defaults[@]}" "$@" </dev/null) ||
     fail "CMake could not configure $build:"$'\n'"$log"
 }
+
+# The same, with the Python package if `python` can build it.
+configure_with_python() { configure -DTWINVEC_PYTHON=AUTO "-DPython_EXECUTABLE=$python" "$@"; }
 
 # Configures a new folder without the tests, and an old one only if it has more to find now.
 configure_for_samples() {

@@ -101,5 +101,9 @@ if(TARGET twinvec_blas)
   add_dependencies(twinvec_samples benchmark_blas)
 endif()
 
+if(TARGET twinvec_python)
+  add_subdirectory(python)
+endif()
+
 # Its build folder needs another name than the program, which lands beside it.
 add_subdirectory(benchmark benchmark-build)

@@ -144,4 +144,5 @@ if(TWINVEC_INSTALL)
   add_subdirectory(package)
 endif()
 
+add_subdirectory(python)
 add_subdirectory(docs)

@@ -76,6 +76,16 @@ void array::read_buffer(nb::handle source) {
     throw failure{PyExc_TypeError,
                   std::string{"cannot be read as numbers: "} + nb::str{cause.value()}.c_str()};
   }
+  describe_buffer();
+}
+
+bool array::try_buffer(nb::handle source) {
+  const bool has_one = PyObject_GetBuffer(source.ptr(), &buffer_, PyBUF_RECORDS_RO) == 0;
+  has_one ? describe_buffer() : PyErr_Clear();
+  return has_one;
+}
+
+void array::describe_buffer() {
   std::string_view code = buffer_.format != nullptr ? buffer_.format : "B";
   if (code.starts_with('>') || code.starts_with('!')) twists = swapped;
   if (code.find_first_of("@=<>!^") == 0) code.remove_prefix(1);

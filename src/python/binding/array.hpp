@@ -22,6 +22,10 @@ class array : public layout {
   /// subject.
   void read(nb::handle exposed);
 
+  /// The same for an object with the buffer protocol. If that refuses, the result is false and
+  /// Python has no error.
+  bool try_buffer(nb::handle source);
+
   /// Converts host elements to another type. Returns whether that kept their values.
   bool change_type(dtype wanted);
 
@@ -40,6 +44,7 @@ class array : public layout {
 
  private:
   void read_buffer(nb::handle source);
+  void describe_buffer();
   void read_dlpack(nb::handle capsule);
 
   Py_buffer buffer_{};

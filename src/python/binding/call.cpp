@@ -30,6 +30,21 @@ nb::object order_of(const axes& dims) {
   return std::ranges::is_sorted(order) ? nb::none() : nb::object{tuple_of(order)};
 }
 
+nb::object number_at(const elements& x) {
+  nb::object number;
+  with_stored_type(x.type, [&]<class T>(T) {
+    const T value = load<T>(x.data);
+    if constexpr (std::is_integral_v<T>) {
+      number = nb::int_{value};
+    } else if constexpr (requires { value.im; }) {
+      number = nb::steal(PyComplex_FromDoubles(value.re, value.im));
+    } else {
+      number = nb::float_{converted<double>(value)};
+    }
+  });
+  return number;
+}
+
 std::string place_of(const array& x) {
   return x.name + (x.device < 0 ? " is on the host" : " is on GPU " + std::to_string(x.device));
 }
@@ -81,8 +96,9 @@ array& call::take(const char* name, nb::handle object, bool is_written) {
   x.object = nb::borrow(object);
   x.is_written = is_written;
   about_argument(*this, name, [&] {
-    x.library = nb::object{known.by_type[object.type()]};
+    x.library = known.of(object);
     x.is_builtin = x.library.is(known.builtin);
+    if (object.type().is(nb::getattr(x.library, known.buffer_type)) && x.try_buffer(object)) return;
     x.read(x.library.attr(known.expose)(object, is_written));
   });
   if (is_written && x.is_read_only) refuse(PyExc_ValueError, std::string{name} + " is read-only");
@@ -93,7 +109,7 @@ array& call::take(const char* name, nb::handle object, bool is_written) {
 }
 
 array& call::take_target(const char* name, nb::handle object) {
-  const nb::object library = libraries::get().by_type[object.type()];
+  const nb::handle library = libraries::get().of(object);
   return take(name, object, !nb::cast<bool>(library.attr("is_immutable")));
 }
 
@@ -126,14 +142,22 @@ array& call::result(array* out, const shape& sizes, dtype type, const axes& like
   array& made = arrays_[count_++];
   made.name = "the result";
   made.library = first.library;
+  made.is_made = made.is_written = true;
+  const nb::handle name = known.dtype_names[static_cast<int>(type)];
+  if (sizes.empty()) {
+    if (const nb::object types = nb::getattr(first.library, known.scalar_types); !types.is_none()) {
+      scalar_type_ = types[name];
+      static_cast<elements&>(made) = {scalar_, type};
+      return made;
+    }
+  }
   about_argument(*this, made.name, [&] {
-    const auto both = nb::borrow<nb::tuple>(first.library.attr(known.empty)(
-        first.object, first.device, tuple_of(sizes), known.dtype_names[static_cast<int>(type)],
-        like.size() == sizes.size() ? order_of(like) : nb::none()));
+    const auto both = nb::borrow<nb::tuple>(
+        first.library.attr(known.empty)(first.object, first.device, tuple_of(sizes), name,
+                                        like.size() == sizes.size() ? order_of(like) : nb::none()));
     made.object = both[0];
     made.read(both[1]);
   });
-  made.is_made = made.is_written = true;
   return made;
 }
 
@@ -259,6 +283,10 @@ nb::object call::finish(const array& result) {
   if (!result.is_made) {
     result.library.attr("note_write")(result.object);
     return result.object;
+  }
+  if (scalar_type_.is_valid()) {
+    const detail::default_float_mode mode;  // A subnormal float passes through a double.
+    return scalar_type_(number_at(result));
   }
   const auto input = [&](std::size_t k) {
     return k < count_ && !arrays_[k].is_made ? nb::handle{arrays_[k].object} : nb::handle{Py_None};

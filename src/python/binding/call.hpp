@@ -72,6 +72,9 @@ class call {
   std::array<array, most_arrays> arrays_;
   std::size_t count_ = 0;
   array* leader_ = nullptr;
+  /// Of a result that is one number in a library with scalars, which needs no array.
+  nb::object scalar_type_;
+  alignas(widest_element_bytes) char scalar_[widest_element_bytes];
 };
 
 /// Calls `work` with where to write `result`: in place, or in memory that is copied there

@@ -24,9 +24,18 @@ struct libraries {
     }
   }
 
+  [[nodiscard]] nb::handle of(nb::handle x) const {
+    // The dictionary keeps what it returns. Its own lookup, for a new type, is several times
+    // slower.
+    PyObject* known = PyDict_GetItem(by_type.ptr(), x.type().ptr());
+    return known != nullptr ? nb::handle{known} : nb::handle{nb::object{by_type[x.type()]}};
+  }
+
   nb::handle module = nb::module_::import_("twinvec._libraries").release();
   nb::handle by_type = nb::getattr(module, "BY_TYPE").release();
   nb::handle builtin = nb::getattr(module, "BUILTIN").release();
+  nb::handle buffer_type = PyUnicode_InternFromString("buffer_type");
+  nb::handle scalar_types = PyUnicode_InternFromString("scalar_types");
   nb::handle expose = PyUnicode_InternFromString("expose");
   nb::handle empty = PyUnicode_InternFromString("empty");
   nb::handle stream = PyUnicode_InternFromString("stream");

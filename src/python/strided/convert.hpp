@@ -66,15 +66,28 @@ TWINVEC_HOST_DEVICE To converted(From x) {
   }
 }
 
-/// Only the host's arrays may be misaligned.
-template <class T>
-TWINVEC_HOST_DEVICE void move_element(void* to, const void* from) {
+// Only the host's arrays may be misaligned.
 #ifdef __CUDA_ARCH__
-  *static_cast<T*>(to) = *static_cast<const T*>(from);
-#else
-  std::memcpy(to, from, sizeof(T));
-#endif
+template <class T>
+TWINVEC_HOST_DEVICE T load(const char* at) {
+  return *reinterpret_cast<const T*>(at);
 }
+template <class T>
+TWINVEC_HOST_DEVICE void store(char* at, T x) {
+  *reinterpret_cast<T*>(at) = x;
+}
+#else
+template <class T>
+TWINVEC_HOST_DEVICE T load(const char* at) {
+  T x;
+  std::memcpy(&x, at, sizeof x);
+  return x;
+}
+template <class T>
+TWINVEC_HOST_DEVICE void store(char* at, T x) {
+  std::memcpy(at, &x, sizeof x);
+}
+#endif
 
 template <class Value>
 TWINVEC_HOST_DEVICE Value twisted(Value x, unsigned twists, unsigned& nans, bool clears_nan) {
@@ -95,29 +108,27 @@ TWINVEC_HOST_DEVICE Value twisted(Value x, unsigned twists, unsigned& nans, bool
 }
 
 /// Converts up to `Most` elements by way of `Value`, so that each pair of types needs no loop of
-/// its own. `from` and `to` give the address of element i. Returns the number of NaNs cleared.
+/// its own. `from.for_each<T>(count, f)` calls f(i, address of element i), and so does `to`.
+/// Returns the number of NaNs cleared.
 template <class Value, int Most, class From, class To>
-TWINVEC_HOST_DEVICE unsigned convert_run(const conversion& job, int count, From from, To to) {
+TWINVEC_HOST_DEVICE unsigned convert_run(const conversion& job, int count, const From& from,
+                                         const To& to) {
   Value values[Most];
-  const auto for_each = [&](const auto& f) {
-    TWINVEC_UNROLL
-    for (int i = 0; i < Most && i < count; ++i) f(i);
-  };
-  with_stored_type(job.from.type, [&](auto stored) {
-    for_each([&](int i) {
-      move_element<decltype(stored)>(&stored, from(i));
-      values[i] = converted<Value>(stored);
-    });
+  with_stored_type(job.from.type, [&](auto type) {
+    using stored = decltype(type);
+    from.template for_each<stored>(
+        count, [&](int i, const char* at) { values[i] = converted<Value>(load<stored>(at)); });
   });
   unsigned nans = 0;
   if (const unsigned twists = job.from.twists ^ job.to.twists; twists != 0 || job.nans != nullptr) {
-    for_each([&](int i) { values[i] = twisted(values[i], twists, nans, job.nans != nullptr); });
-  }
-  with_stored_type(job.to.type, [&](auto stored) {
-    for_each([&](int i) {
-      stored = converted<decltype(stored)>(values[i]);
-      move_element<decltype(stored)>(to(i), &stored);
+    from.template for_each<Value>(count, [&, clears = job.nans != nullptr](int i, const char*) {
+      values[i] = twisted(values[i], twists, nans, clears);
     });
+  }
+  with_stored_type(job.to.type, [&](auto type) {
+    using stored = decltype(type);
+    to.template for_each<stored>(count,
+                                 [&](int i, char* at) { store(at, converted<stored>(values[i])); });
   });
   return nans;
 }

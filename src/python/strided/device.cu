@@ -31,26 +31,44 @@ struct paired_axes {
   } at[most];
 };
 
-/// The addresses of one thread's elements, which lie a block apart.
+struct addresses {
+  char* at[thread_elements];
+
+  template <class T, class F>
+  TWINVEC_HOST_DEVICE void for_each(int count, const F& f) const {
+    TWINVEC_UNROLL
+    for (int i = 0; i < thread_elements; ++i) {
+      if (i < count) f(i, at[i]);
+    }
+  }
+};
+
+/// One thread's elements, which lie a block apart.
 struct share {
-  const char* from[thread_elements];
-  char* to[thread_elements];
+  addresses from;
+  addresses to;
   int count = 0;
 
   __device__ share(const conversion& job, const paired_axes& dims) {
     const std::int64_t first = blockIdx.x * block_elements + threadIdx.x;
+    std::uint64_t rest[thread_elements];
     TWINVEC_UNROLL
     for (int i = 0; i < thread_elements; ++i) {
-      auto rest = static_cast<std::uint64_t>(first + std::int64_t{i} * block_threads);
-      count += static_cast<std::int64_t>(rest) < dims.elements ? 1 : 0;
-      from[i] = job.from.data;
-      to[i] = job.to.data;
-      for (int k = dims.count - 1; k >= 0; --k) {
-        const std::uint64_t above = k == 0 ? 0 : rest / dims.at[k].size;
-        const auto index = static_cast<std::int64_t>(rest - above * dims.at[k].size);
-        from[i] += index * dims.at[k].from;
-        to[i] += index * dims.at[k].to;
-        rest = above;
+      rest[i] = first + std::int64_t{i} * block_threads;
+      count += static_cast<std::int64_t>(rest[i]) < dims.elements ? 1 : 0;
+      from.at[i] = job.from.data;
+      to.at[i] = job.to.data;
+    }
+    TWINVEC_NO_UNROLL
+    for (int k = dims.count - 1; k >= 0; --k) {
+      const auto [size, from_stride, to_stride] = dims.at[k];
+      TWINVEC_UNROLL
+      for (int i = 0; i < thread_elements; ++i) {
+        const std::uint64_t above = k == 0 ? 0 : rest[i] / size;
+        const auto index = static_cast<std::int64_t>(rest[i] - above * size);
+        from.at[i] += index * from_stride;
+        to.at[i] += index * to_stride;
+        rest[i] = above;
       }
     }
   }
@@ -60,21 +78,14 @@ template <class T>
 __global__ void copy_kernel(conversion job, const __grid_constant__ paired_axes dims) {
   const share mine{job, dims};
   T values[thread_elements];
-  TWINVEC_UNROLL
-  for (int i = 0; i < thread_elements; ++i) {
-    if (i < mine.count) move_element<T>(&values[i], mine.from[i]);
-  }
-  TWINVEC_UNROLL
-  for (int i = 0; i < thread_elements; ++i) {
-    if (i < mine.count) move_element<T>(mine.to[i], &values[i]);
-  }
+  mine.from.for_each<T>(mine.count, [&](int i, const char* at) { values[i] = load<T>(at); });
+  mine.to.for_each<T>(mine.count, [&](int i, char* at) { store(at, values[i]); });
 }
 
 template <class Value>
 __global__ void convert_kernel(conversion job, const __grid_constant__ paired_axes dims) {
   const share mine{job, dims};
-  const unsigned nans = convert_run<Value, thread_elements>(
-      job, mine.count, [&](int i) { return mine.from[i]; }, [&](int i) { return mine.to[i]; });
+  const unsigned nans = convert_run<Value, thread_elements>(job, mine.count, mine.from, mine.to);
   if (nans != 0) atomicAdd(job.nans, static_cast<unsigned long long>(nans));
 }
 

@@ -17,6 +17,17 @@ struct line {
   char* first;
   std::int64_t stride;
   char* operator()(std::int64_t i) const { return first + i * stride; }
+
+  /// The first loop, whose stride the compiler knows, is vectorized.
+  template <class T, class F>
+  void for_each(int count, const F& f) const {
+    const line own = *this;
+    if (stride == sizeof(T)) {
+      for (int i = 0; i < count; ++i) f(i, own.first + i * sizeof(T));
+    } else {
+      for (int i = 0; i < count; ++i) f(i, own(i));
+    }
+  }
 };
 
 /// Calls work(from, to, count) for runs of up to `run_length` elements.
@@ -51,16 +62,27 @@ void for_each_run(const conversion& job, axes from, axes to, const Work& work) {
 
 void swap_bytes(dtype type, line from, line to, int count) {
   const int bytes = about(type).bytes;
-  const int mask = about(part_type(type)).bytes - 1;
-  for (int i = 0; i < count; ++i) {
-    for (int k = 0; k < bytes; ++k) to(i)[k] = from(i)[k ^ mask];
+  const int part = about(part_type(type)).bytes;
+  const auto swap = [&]<class Word>(Word) {
+    for (int k = 0; k < bytes; k += part) {
+      for (int i = 0; i < count; ++i) {
+        const std::uint64_t reversed = __builtin_bswap64(load<Word>(from(i) + k));
+        store(to(i) + k, static_cast<Word>(reversed >> (64 - 8 * sizeof(Word))));
+      }
+    }
+  };
+  switch (part) {
+    case 1: return swap(std::uint8_t{});
+    case 2: return swap(std::uint16_t{});
+    case 4: return swap(std::uint32_t{});
+    default: return swap(std::uint64_t{});
   }
 }
 
 template <class Value>
 void convert_line(conversion job, line from, line to, int count) {
   char bytes[run_length * widest_element_bytes];
-  const line native{bytes, widest_element_bytes};
+  const line native{bytes, std::max(about(job.from.type).bytes, about(job.to.type).bytes)};
   const bool swaps_from = (job.from.twists & swapped) != 0;
   const bool swaps_to = (job.to.twists & swapped) != 0;
   job.from.twists &= ~swapped;
@@ -80,7 +102,7 @@ void convert_on_host(const conversion& job, const axes& from, const axes& to) {
       if (source.stride == sizeof(T) && target.stride == sizeof(T)) {
         std::memcpy(target.first, source.first, count * sizeof(T));
       } else {
-        for (int i = 0; i < count; ++i) move_element<T>(target(i), source(i));
+        for (int i = 0; i < count; ++i) store(target(i), load<T>(source(i)));
       }
     });
   };

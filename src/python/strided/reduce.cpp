@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include <twinvec/twinvec.hpp>
 
@@ -48,10 +49,34 @@ class long_rows {
                             .first = result,
                             .stride_bytes = bytes / 2};
     if (how_.is_extremum()) return rank(row, result);
+    if (can_join()) return join(row, result);
     is_floating(x_.working) ? add_floats(row, goal) : add_halves(row, goal);
   }
 
  private:
+  /// On a device, listing many parts would take the host longer than the pieces take the GPU.
+  [[nodiscard]] bool can_join() const {
+    constexpr std::int64_t least_part = 256;
+    const bool takes_parts = how_.what == formula::sum || how_.what == formula::root;
+    const bool are_few = size_of(x_.inner) / x_.inner.back().size <= worker_.buffer_elements();
+    return takes_parts && are_few && !how_.skips_nan && !worker_.state().on_gpu() &&
+           x_.inner.back().size >= least_part &&
+           operand{x_.at, x_.working, joined(x_.outer, x_.inner)}.is_direct();
+  }
+
+  void join(const elements& row, char* result) {
+    const axis line = x_.inner.back();
+    const boxes lines{x_.inner, line.size};
+    std::vector<detail::any_view> parts;
+    for (std::int64_t k = 0; k < lines.count(); ++k) {
+      parts.push_back(
+          worker_.view(lines.cut(row, x_.inner, k).data, x_.working, line.size, line.stride));
+    }
+    detail::any_batch all{worker_.view(nullptr, x_.working, 0)};
+    all.parts = parts;
+    call_library(worker_, how_, all, worker_.view(result, result_type_));
+  }
+
   detail::any_view piece(const elements& row, std::int64_t k, unsigned long long* nans = nullptr) {
     const layout box = pieces_.cut(row, x_.inner, k);
     const int bytes = about(x_.working).bytes;

@@ -5,6 +5,11 @@ from typing import Any, NamedTuple
 
 Shape = tuple[int, ...]
 
+# The struct module's letter for each type of result, or for its parts.
+RESULT_FORMATS = {"bool": "?", "int8": "b", "uint8": "B", "int16": "h", "uint16": "H", "int32": "i",
+                  "uint32": "I", "int64": "q", "uint64": "Q", "float32": "f", "float64": "d",
+                  "complex64": "f", "complex128": "d"}
+
 
 class Exposed(NamedTuple):
     """A DLPack capsule or a buffer, with what that cannot say itself."""
@@ -31,6 +36,10 @@ class Library(abc.ABC):
     """The caller puts the argument's name before the message of what `expose` or `empty` raises."""
 
     is_immutable = False
+    # Two shortcuts, which halve the time of a short sum. A type whose buffer needs no `expose`:
+    buffer_type: type | None = None
+    # By dtype, the type that is called with a Python number to give a result with no axes:
+    scalar_types: dict[str, type] | None = None
 
     @abc.abstractmethod
     def expose(self, x: Any, is_written: bool) -> object:

@@ -5,13 +5,10 @@ import math
 import numbers
 from typing import Any, NamedTuple
 
-from .base import Exposed, Library, Shape
+from .base import RESULT_FORMATS, Exposed, Library, Shape
 
 _SEQUENCES = (list, tuple, range)
 _DLPACK_HOST_DEVICES = (1, 3)
-_FORMATS = {"bool": "?", "int8": "b", "uint8": "B", "int16": "h", "uint16": "H", "int32": "i",
-            "uint32": "I", "int64": "q", "uint64": "Q", "float32": "f", "float64": "d",
-            "complex64": "f", "complex128": "d"}
 
 
 class _Block(NamedTuple):
@@ -82,7 +79,7 @@ class Builtin(Library):
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
               order: Shape | None) -> tuple[Any, object]:
         is_complex = dtype.startswith("complex")
-        one = memoryview(bytes(8)).cast(_FORMATS[dtype])  # type: ignore[call-overload]
+        one = memoryview(bytes(8)).cast(RESULT_FORMATS[dtype])  # type: ignore[call-overload]
         try:
             memory = bytearray(math.prod(shape) * one.itemsize * (2 if is_complex else 1))
         except (MemoryError, OverflowError):

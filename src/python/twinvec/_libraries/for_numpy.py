@@ -4,10 +4,14 @@ from typing import Any
 
 import numpy
 
-from .base import Compressed, Exposed, Library, Shape, empty_in_order, scipy_compressed
+from .base import (RESULT_FORMATS, Compressed, Exposed, Library, Shape, empty_in_order,
+                   scipy_compressed)
 
 
 class NumPy(Library):
+    buffer_type = numpy.ndarray
+    scalar_types = {name: numpy.dtype(name).type for name in RESULT_FORMATS}
+
     def expose(self, x: Any, is_written: bool) -> object:
         if type(x) is not numpy.ndarray:
             if isinstance(x, numpy.ma.MaskedArray):
@@ -29,9 +33,6 @@ class NumPy(Library):
         except (MemoryError, ValueError) as error:
             raise MemoryError(f"does not fit: {error}") from None
         return result, result
-
-    def finish(self, result: Any, *inputs: object) -> Any:
-        return result if result.ndim else result[()]
 
     def compressed(self, x: Any) -> Compressed | None:
         return scipy_compressed(x)

@@ -1,0 +1,5 @@
+add_library(benchmark_python MODULE direct_calls.cpp)
+twinvec_compile_options(benchmark_python)
+target_link_libraries(benchmark_python PRIVATE twinvec::twinvec)
+target_link_options(benchmark_python PRIVATE LINKER:--exclude-libs,ALL)
+add_dependencies(benchmark_python twinvec_python)
