@@ -137,13 +137,14 @@ def test_torchs_lazy_signs_are_applied(place):
     assert_same(home.get(here), (z + 1j).conj())
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_gradients_are_never_lost_silently(torch):
     x = torch.ones(3, requires_grad=True)
     for call in (lambda: tv.sum(x), lambda: tv.scale(2, x), lambda: tv.ExactSum(x),
                  lambda: tv.dot(x.detach(), 2 * x), lambda: tv.add(1, 2, out=x)):
         with pytest.raises(TypeError, match=r": \w+ requires a gradient.*detach"):
             call()
-    with pytest.raises(TypeError, match="a holds a Tensor"):
+    with pytest.raises(TypeError, match="a holds a torch.Tensor"):
         tv.sum(list(x))
     with torch.autograd.forward_ad.dual_level(), pytest.raises(TypeError, match="a has a forward"):
         tv.sum(torch.autograd.forward_ad.make_dual(torch.ones(3), torch.ones(3)))
@@ -154,9 +155,11 @@ def test_gradients_are_never_lost_silently(torch):
         loss.backward()
 
 
-def test_tensors_without_memory_are_refused(torch):
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_tensors_that_are_traced_or_have_no_memory_are_refused(torch):
     for call in (lambda: tv.sum(torch.ones(2, device="meta")),
                  lambda: tv.sum(torch.ones(2).to_sparse()),
+                 lambda: torch.jit.trace(lambda x: tv.sum(x), torch.ones(2)),
                  lambda: torch.vmap(tv.sum)(torch.ones(2, 2))):
         with pytest.raises(TypeError, match="twinvec.sum: a "):
             call()
@@ -166,7 +169,8 @@ def test_tensors_without_memory_are_refused(torch):
 def test_jax_keeps_its_rules(place):
     jax = place.require().module
     x = place.put(DATA)
-    assert tv.argmax(x).dtype == tv.sum(place.put(np.ones(2, "int32"))).dtype == "int64"
+    assert x[0][tv.argmax(x[0])] == DATA[0].max()
+    assert tv.sum(place.put(np.full(4, 2**30, "int32"))).item() == 2**32
     first, second = tv.sum(x), tv.max(x)
     assert (first, second) == (tv.sum(DATA), DATA.max())
     with pytest.raises(TypeError, match="out is a JAX array"):

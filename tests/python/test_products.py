@@ -51,7 +51,7 @@ def sparse_here(home, matrix):
     return matrix
 
 
-@pytest.mark.filterwarnings("ignore:Sparse CS")
+@pytest.mark.filterwarnings("ignore:Sparse")
 @pytest.mark.parametrize("form", ["csr", "csc"])
 @pytest.mark.parametrize("types", [("float64", "float64"), ("float32", "float32"),
                                    ("float32", "float64"), ("float64", "int8")], ids="-".join)

@@ -42,7 +42,8 @@ def test_extrema_are_numpys(home, data, name, skips, shape, dtype, keepdims, nan
     name = "nan" * skips + name
     expected = numpys(name, x, axis, keepdims=keepdims)
     found = home.call(name, home.put_view(x), axis, keepdims=keepdims)
-    assert_same(found, expected.astype(widened(expected.dtype)))
+    is_jax_index = "arg" in name and home.library == "jax"
+    assert_same(found, expected.astype("int32" if is_jax_index else widened(expected.dtype)))
 
 
 @given(st.data(), shapes(1), real_types)

@@ -1,7 +1,5 @@
 """What holds for arrays on a GPU."""
 
-import gc
-
 import numpy as np
 import pytest
 
@@ -129,7 +127,6 @@ def test_jax_work_is_ordered_with_twinvecs():
     jax = Home("jax", True).require().module
     fill = jax.jit(lambda value: jax.numpy.full((64, 1 << 20), value, "float32"))
     results = []
-    gc.collect()
     for value in range(20):
         # The input is dropped at once, and the next fill would take its memory.
         results.append(tv.cumsum(fill(value), 1, impl="thrust")[:, -1].max())

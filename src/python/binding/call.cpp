@@ -121,7 +121,9 @@ array& call::leader() {
   const std::span<array> all = arrays();
   array& first = *std::ranges::max_element(all, {}, rank);
   for (const array& x : all) {
-    if (rank(x) <= 1 && !x.is_written) continue;  // These go wherever they are needed.
+    if (&x == &first) continue;
+    // Lists and numbers are sent wherever they are needed, if their bytes can be read there.
+    if (rank(x) <= 1 && !x.is_written && operand{x, x.type, x.dims}.is_direct()) continue;
     if (x.device != first.device) refuse(PyExc_ValueError, place_of(x) + " but " + place_of(first));
     if (x.device >= 0 && !x.library.is(first.library)) {
       refuse(PyExc_TypeError, std::string{x.name} + " and " + first.name +
@@ -180,15 +182,22 @@ axes call::broadcast_to(const array& x, const shape& sizes, const char* of) cons
 }
 
 std::size_t call::axis_of(nb::handle number, const array& x) const {
-  if (PyIndex_Check(number.ptr()) == 0 || PyBool_Check(number.ptr())) {
+  const Py_ssize_t given = PyNumber_AsSsize_t(number.ptr(), nullptr);
+  if (PyErr_Occurred() != nullptr || PyBool_Check(number.ptr())) {
+    PyErr_Clear();
     refuse(PyExc_TypeError, "axis needs an integer, not " + type_name_of(number));
   }
-  const Py_ssize_t given = PyNumber_AsSsize_t(number.ptr(), nullptr);
-  if (PyErr_Occurred() != nullptr) throw nb::python_error{};
-  const auto count = static_cast<Py_ssize_t>(x.dims.size());
+  // As in NumPy, one number passes for a vector.
+  const auto count = std::max<Py_ssize_t>(static_cast<Py_ssize_t>(x.dims.size()), 1);
   if (given >= -count && given < count) return given < 0 ? given + count : given;
   refuse(axis_error(), "axis " + std::to_string(given) + " is out of range for " + x.name +
                            ", which has shape " + text_of(shape_of(x.dims)));
+}
+
+dtype call::index_type(std::int64_t length) {
+  const bool is_short =
+      length <= INT32_MAX && nb::cast<bool>(leader().library.attr("indexes_with_int32")());
+  return is_short ? dtype::int32 : dtype::int64;
 }
 
 dtype call::result_type(nb::handle given, const array* out, dtype natural) const {

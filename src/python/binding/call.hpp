@@ -37,8 +37,11 @@ class call {
   /// x's axes, stretched to the shape. `of` says whose that is.
   [[nodiscard]] axes broadcast_to(const array& x, const shape& sizes, const char* of) const;
 
-  /// The axis that a Python integer names, counted from 0.
+  /// The axis that a Python integer names, counted from 0. An x with no axes is taken to have one.
   [[nodiscard]] std::size_t axis_of(nb::handle number, const array& x) const;
+
+  /// The type in which the arrays' library takes indices below `length`.
+  dtype index_type(std::int64_t length);
 
   /// The type that a dtype of any library names, else that of `out`, else `natural`.
   [[nodiscard]] dtype result_type(nb::handle given, const array* out, dtype natural) const;

@@ -71,7 +71,8 @@ void bind_exact_sums(nb::module_& module) {
   });
   module.def("round_total", [](const nb::bytes& total, bool to_float) {
     const exact_sum sum = sum_in(total.data(), total.size());
-    return to_float ? double{sum.round<float>()} : sum.round<double>();
+    const detail::default_float_mode mode;  // A subnormal float becomes a double.
+    return nb::float_{to_float ? double{sum.round<float>()} : sum.round<double>()};
   });
 }
 

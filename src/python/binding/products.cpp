@@ -92,6 +92,8 @@ nb::object vecdot(nb::handle x1, nb::handle x2, nb::handle out, nb::handle axis,
   call call{"vecdot", backend};
   factor a{call.take("x1", x1)};
   factor b{call.take("x2", x2)};
+  require_dimensions(call, a.source, 1);
+  require_dimensions(call, b.source, 1);
   a.sum_over(call.axis_of(axis, a.source));
   b.sum_over(call.axis_of(axis, b.source));
   return multiply(call, a, b, out, true);

@@ -1,5 +1,6 @@
 // sum, mean, var, std, norm and the extrema.
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -53,7 +54,7 @@ std::int64_t ddof_of(const call& call, nb::handle given) {
 
 /// Whether each axis of x is reduced.
 std::vector<bool> reduced_axes(const call& call, nb::handle axis, const array& x, bool takes_many) {
-  std::vector<bool> reduced(x.dims.size(), axis.is_none());
+  std::vector<bool> reduced(std::max<std::size_t>(x.dims.size(), 1), axis.is_none());
   if (takes_many && (nb::isinstance<nb::tuple>(axis) || nb::isinstance<nb::list>(axis))) {
     for (const nb::handle one : axis) {
       const std::size_t k = call.axis_of(one, x);
@@ -61,9 +62,7 @@ std::vector<bool> reduced_axes(const call& call, nb::handle axis, const array& x
       reduced[k] = true;
     }
   } else if (!axis.is_none()) {
-    // NumPy lets one number pass for a vector here.
-    const bool is_lone = x.dims.empty() && (axis.equal(nb::int_{0}) || axis.equal(nb::int_{-1}));
-    if (!is_lone) reduced[call.axis_of(axis, x)] = true;
+    reduced[call.axis_of(axis, x)] = true;
   }
   return reduced;
 }
@@ -117,7 +116,7 @@ nb::object reduce_array(const function& f, nb::handle a, nb::handle axis, nb::ha
   const bool keeps = static_cast<bool>(nb::bool_{keepdims});
   operand rows{{}, *working, {}};
   shape sizes;
-  for (std::size_t k = 0; k < reduced.size(); ++k) {
+  for (std::size_t k = 0; k < x.dims.size(); ++k) {
     (reduced[k] ? rows.inner : rows.outer).push_back(x.dims[k]);
     if (!reduced[k] || keeps) sizes.push_back(reduced[k] ? 1 : x.dims[k].size);
     if (reduced[k] && keeps) rows.outer.push_back({1, 0});
@@ -127,7 +126,9 @@ nb::object reduce_array(const function& f, nb::handle a, nb::handle axis, nb::ha
                 x.name + std::string{" is empty along axis, so it has no extremum"});
   }
 
-  const array& result = call.result(given, sizes, wanted, rows.outer);
+  const dtype made =
+      how.gives_index && given == nullptr ? call.index_type(size_of(rows.inner)) : wanted;
+  const array& result = call.result(given, sizes, made, rows.outer);
   call.run([&](worker& worker) {
     call.require_exact(worker, x, how.is_extremum() ? wanted : *working);
     rows.at = x;

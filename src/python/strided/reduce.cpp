@@ -68,6 +68,7 @@ class long_rows {
     const axis line = x_.inner.back();
     const boxes lines{x_.inner, line.size};
     std::vector<detail::any_view> parts;
+    parts.reserve(lines.count());
     for (std::int64_t k = 0; k < lines.count(); ++k) {
       parts.push_back(
           worker_.view(lines.cut(row, x_.inner, k).data, x_.working, line.size, line.stride));
@@ -180,8 +181,9 @@ void reduce(worker& worker, const reduction& how, operand x, const layout& resul
   }
   x.inner = how.gives_index ? merged(std::move(x.inner))
                             : merged_in_any_order(std::move(x.inner), x.at.data);
-  const bool is_element = how.is_extremum() && !how.gives_index;
-  const dtype computed = is_element ? widened(x.working) : about(result.type).working;
+  const dtype computed = how.gives_index     ? dtype::int64
+                         : how.is_extremum() ? widened(x.working)
+                                             : about(result.type).working;
   if (length > worker.buffer_elements() && !x.is_direct()) {
     return reduce_long_rows(worker, how, x, computed, result);
   }

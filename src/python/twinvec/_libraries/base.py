@@ -61,6 +61,10 @@ class Library(abc.ABC):
         """What to return for an array from `empty`, now that its work is queued."""
         return result
 
+    def indexes_with_int32(self) -> bool:
+        """Whether an index should be an int32 where it fits."""
+        return False
+
     def note_write(self, x: Any) -> None:
         """Is told of each array that was written in place."""
 

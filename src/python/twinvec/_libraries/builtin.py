@@ -3,6 +3,7 @@
 import array
 import math
 import numbers
+import struct
 from typing import Any, NamedTuple
 
 from .base import RESULT_FORMATS, Exposed, Library, Shape
@@ -36,7 +37,8 @@ def _pack(x: Any) -> Exposed:
         if issubclass(kind, _SEQUENCES):
             raise ValueError("has rows of different lengths")
         if not issubclass(kind, numbers.Complex):
-            raise TypeError(f"holds a {kind.__name__}, where it needs numbers; make it one array")
+            raise TypeError(f"holds a {kind.__module__}.{kind.__name__}, where it needs numbers; "
+                            "make one array of it")
     if kinds == {bool}:
         return Exposed(bytes(items), dtype="bool", shape=shape)
     try:
@@ -79,12 +81,12 @@ class Builtin(Library):
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
               order: Shape | None) -> tuple[Any, object]:
         is_complex = dtype.startswith("complex")
-        one = memoryview(bytes(8)).cast(RESULT_FORMATS[dtype])  # type: ignore[call-overload]
+        code: Any = RESULT_FORMATS[dtype]
         try:
-            memory = bytearray(math.prod(shape) * one.itemsize * (2 if is_complex else 1))
+            memory = bytearray(math.prod(shape) * struct.calcsize(code) * (2 if is_complex else 1))
         except (MemoryError, OverflowError):
             raise MemoryError(f"of shape {shape} does not fit in memory") from None
-        parts = memoryview(memory).cast(one.format)
+        parts = memoryview(memory).cast(code)
         return _Block(parts, shape, is_complex), Exposed(memory, dtype=dtype, shape=shape)
 
     def finish(self, result: Any, *inputs: object) -> Any:

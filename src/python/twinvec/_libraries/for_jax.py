@@ -37,7 +37,7 @@ class Jax(Library):
                 raise ValueError("is spread over several devices; add its shards to an ExactSum, "
                                  "or move it to one with jax.device_put")
             return x.__dlpack__(stream=_stream_of(x))
-        except (BufferError, RuntimeError) as error:
+        except (AttributeError, BufferError, RuntimeError) as error:
             raise TypeError(f"cannot be read: {error}") from None
 
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
@@ -55,6 +55,9 @@ class Jax(Library):
 
     def stream(self, like: Any, device: int) -> int:
         return _stream_of(like) or 0
+
+    def indexes_with_int32(self) -> bool:
+        return not jax.config.jax_enable_x64  # Indexing with an int64 then fails.
 
     def finish(self, result: Any, *inputs: object) -> Any:
         arrays = [x for x in inputs if isinstance(x, jax.Array)]

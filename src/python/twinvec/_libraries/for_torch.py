@@ -7,8 +7,9 @@ from torch.autograd import forward_ad
 # Tensor.__dlpack__ takes several times as long as a short sum, for checks that are made here.
 from torch.utils.dlpack import to_dlpack
 
-from .base import Compressed, Exposed, Library, Shape
+from .base import RESULT_FORMATS, Compressed, Exposed, Library, Shape
 
+_DTYPES = {name: getattr(torch, name) for name in RESULT_FORMATS}
 _REMEDY = "pass its .detach(), or call twinvec inside a torch.autograd.Function"
 
 
@@ -27,6 +28,8 @@ class Torch(Library):
                             f"use torch.no_grad(), {_REMEDY}")
         if forward_ad._current_level >= 0 and forward_ad.unpack_dual(x).tangent is not None:
             raise TypeError(f"has a forward gradient, which twinvec does not compute; {_REMEDY}")
+        if torch._C._is_tracing():
+            raise TypeError("is traced by torch.jit, which would not record this call")
         try:
             capsule = to_dlpack(x)
         except (BufferError, RuntimeError) as error:
@@ -39,7 +42,8 @@ class Torch(Library):
               order: Shape | None) -> tuple[Any, object]:
         try:
             result = torch.empty_strided(shape, shape and _strides(shape, order),
-                                         dtype=getattr(torch, dtype), device=like.device)
+                                         dtype=_DTYPES[dtype],
+                                         device="cpu" if device < 0 else device)
         except RuntimeError as error:
             if any(word in str(error) for word in ("memory", "overflow")):
                 raise MemoryError(f"does not fit: {error}") from None
