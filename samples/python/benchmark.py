@@ -9,6 +9,7 @@ import argparse
 import ctypes
 import functools
 import importlib.util
+import itertools
 import re
 import statistics
 import sys
@@ -67,13 +68,18 @@ def layout_cases(library: Any, where: str, peer: str, x: Any, image: Any) -> Ite
                lambda: matrix + matrix[0], trials=7)
 
 
+def in_turn(function: Callable[[Any], Any], arrays: list[Any]) -> Callable[[], Any]:
+    return map(function, itertools.cycle(arrays)).__next__
+
+
 def host_cases(library: ctypes.CDLL) -> Iterator[Case]:
     random = numpy.random.default_rng(1)
-    few = random.standard_normal(8)
-    yield Case("host: sum of 8", lambda: tv.sum(few), "numpy.sum", lambda: numpy.sum(few), 0.5,
-               calls=2000)
-    yield Case("host: sum of 8", lambda: tv.sum(few), "ndarray.sum", lambda: few.sum(), 0.5,
-               calls=2000)
+    for dtype in ("float32", "float64"):
+        # Many vectors in turn, since some are ties, which take longer.
+        few = list(random.standard_normal((200, 8), dtype))
+        for peer, function in [("numpy.sum", numpy.sum), ("ndarray.sum", numpy.ndarray.sum)]:
+            yield Case(f"host: sum of 8, {dtype}", in_turn(tv.sum, few), peer,
+                       in_turn(function, few), 0.5, calls=2000)
     x = numpy.tile(random.random(1 << 24, numpy.float32), GIB_OF_FLOATS >> 24)
     yield from direct_cases(library, x, lambda n: numpy.empty(n, numpy.float32),
                             lambda array: array.ctypes.data, "host", ["sum"])
@@ -100,8 +106,8 @@ def scatter_cases(torch: Any, dtype: Any) -> Iterator[Case]:
 
 def gpu_cases(library: ctypes.CDLL, torch: Any) -> Iterator[Case]:
     torch.manual_seed(1)
-    few = torch.randn(256, device="cuda")
-    yield Case("GPU: queued sum of 256", lambda: tv.sum(few), "torch.sum", lambda: torch.sum(few),
+    few = list(torch.randn(200, 256, device="cuda"))
+    yield Case("GPU: queued sum of 256", in_turn(tv.sum, few), "torch.sum", in_turn(torch.sum, few),
                1, calls=2000)
     x = torch.randn(GIB_OF_FLOATS, device="cuda")
     yield from direct_cases(library, x, x.new_empty, torch.Tensor.data_ptr, "GPU",

@@ -131,4 +131,12 @@ def test_jax_work_is_ordered_with_twinvecs():
         # The input is dropped at once, and the next fill would take its memory.
         results.append(tv.cumsum(fill(value), 1, impl="thrust")[:, -1].max())
         fill(-1)
+        assert tv.max(fill(value)) == value
     assert [float(result) for result in results] == [value * 2**20 for value in range(20)]
+
+
+def test_a_copy_of_over_2_to_the_30_elements_is_whole(cuda_torch):
+    x = cuda_torch.ones(3, 2**29 + 1, dtype=cuda_torch.int8, device="cuda")
+    out = cuda_torch.zeros(3, 2**29 + 3, dtype=cuda_torch.int8, device="cuda")
+    tv.scale(2, x, out[:, 1:-1])
+    assert out[:, 1:-1].min() == 2 and not out[:, ::2**29 + 2].any()

@@ -16,7 +16,9 @@ class array : public layout {
   array() = default;
   array(const array&) = delete;
   array& operator=(const array&) = delete;
-  ~array() { PyBuffer_Release(&buffer_); }
+  ~array() {
+    if (buffer_.obj != nullptr) PyBuffer_Release(&buffer_);
+  }
 
   /// Takes what a `Library` in twinvec/_libraries exposes. The message of what it throws lacks its
   /// subject.

@@ -158,7 +158,10 @@ array& call::result(array* out, const shape& sizes, dtype type, const axes& like
         first.library.attr(known.empty)(first.object, first.device, tuple_of(sizes), name,
                                         like.size() == sizes.size() ? order_of(like) : nb::none()));
     made.object = both[0];
-    made.read(both[1]);
+    if (!PyLong_CheckExact(both[1].ptr())) return made.read(both[1]);
+    static_cast<layout&>(made) = {{static_cast<char*>(PyLong_AsVoidPtr(both[1].ptr())), type},
+                                  packed(sizes, about(type).bytes)};
+    made.device = first.device;
   });
   return made;
 }
@@ -215,7 +218,7 @@ void call::run(detail::function_ref<void(worker&)> work) {
   if (where.device >= 0) {
     const nb::object stream =
         first.library.attr(libraries::get().stream)(first.object, first.device);
-    where.stream = static_cast<stream_handle>(PyLong_AsVoidPtr(stream.ptr()));
+    where.stream = stream_in(stream);
   }
   const impl backend = backend_for(where);
   const nb::gil_scoped_release released;
@@ -297,6 +300,7 @@ nb::object call::finish(const array& result) {
     const detail::default_float_mode mode;  // A subnormal float passes through a double.
     return scalar_type_(number_at(result));
   }
+  if (!nb::cast<bool>(result.library.attr(libraries::get().finishes))) return result.object;
   const auto input = [&](std::size_t k) {
     return k < count_ && !arrays_[k].is_made ? nb::handle{arrays_[k].object} : nb::handle{Py_None};
   };

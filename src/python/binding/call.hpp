@@ -85,6 +85,10 @@ class call {
 void write(worker& worker, const layout& result, bool aside, const layout* start,
            detail::function_ref<void(const layout&)> work);
 
+inline stream_handle stream_in(nb::handle number) {
+  return static_cast<stream_handle>(PyLong_AsVoidPtr(number.ptr()));
+}
+
 /// Whether writing `result` element by element could change x before it is read.
 inline bool disturbs(const layout& result, const layout& x) {
   return may_overlap(result, x) && !are_same(result, x);

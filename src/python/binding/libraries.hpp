@@ -39,6 +39,7 @@ struct libraries {
   nb::handle expose = PyUnicode_InternFromString("expose");
   nb::handle empty = PyUnicode_InternFromString("empty");
   nb::handle stream = PyUnicode_InternFromString("stream");
+  nb::handle finishes = PyUnicode_InternFromString("finishes");
   nb::handle finish = PyUnicode_InternFromString("finish");
   nb::handle dtype_names[std::size(all_dtypes)];
 };

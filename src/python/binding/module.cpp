@@ -25,6 +25,9 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
         const nb::gil_scoped_release released;
         return twinvec::available(call.backend_for({}));
       });
+  module.def("order_streams", [](int device, nb::handle earlier, nb::handle later) {
+    order_streams({device, stream_in(earlier)}, stream_in(later));
+  });
   module.def("synchronize", [] {
     const nb::gil_scoped_release released;
     try {

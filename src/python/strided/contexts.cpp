@@ -96,6 +96,13 @@ void require_device(int number) {
   known_to_work = number;
 }
 
+void order_streams(const place& earlier, stream_handle later) {
+  const gpu::device_scope scope{earlier.device};
+  const detail::owned event = gpu::make_event();
+  gpu::record(static_cast<gpu::event_handle>(event.get()), earlier.stream);
+  gpu::queue_wait(later, static_cast<gpu::event_handle>(event.get()));
+}
+
 void synchronize_devices() {
   if constexpr (device::is_built) {
     std::vector<slot*> all;

@@ -26,6 +26,9 @@ lease lease_context(impl backend, const place& where);
 /// Throws `unavailable` unless this build's kernels can run on the device.
 void require_device(int number);
 
+/// Makes what is queued on `later` from now on wait for what `earlier` has so far.
+void order_streams(const place& earlier, stream_handle later);
+
 /// Waits for each device that was used, and throws the first error that queued work has met.
 void synchronize_devices();
 

@@ -1,6 +1,6 @@
 #include <cuda_runtime.h>
 
-#include <algorithm>
+#include <optional>
 
 #include <twinvec/detail/loop/engine.hpp>
 
@@ -16,19 +16,23 @@ using detail::check_cuda;
 constexpr int block_threads = 256;
 /// With fewer loads in flight, a thread leaves the memory idle.
 constexpr int thread_elements = 4;
-constexpr std::int64_t block_elements = std::int64_t{block_threads} * thread_elements;
+constexpr unsigned block_elements = block_threads * thread_elements;
+
+/// A launch counts its elements in 32 bits, which divide several times faster than 64.
+constexpr int launch_bits = 30;
 
 struct paired_axes {
-  /// Each has at least two elements.
-  static constexpr int most = 63;
-
-  std::int64_t elements;
+  unsigned elements;
   int count;
   struct {
-    std::int64_t size;
+    unsigned size;
     std::int64_t from;
     std::int64_t to;
-  } at[most];
+  } at[launch_bits];  ///< Each has at least two elements.
+};
+
+struct alignas(16) pack {
+  std::uint64_t words[2];
 };
 
 struct addresses {
@@ -50,12 +54,12 @@ struct share {
   int count = 0;
 
   __device__ share(const conversion& job, const paired_axes& dims) {
-    const std::int64_t first = blockIdx.x * block_elements + threadIdx.x;
-    std::uint64_t rest[thread_elements];
+    const unsigned first = blockIdx.x * block_elements + threadIdx.x;
+    unsigned rest[thread_elements];
     TWINVEC_UNROLL
     for (int i = 0; i < thread_elements; ++i) {
-      rest[i] = first + std::int64_t{i} * block_threads;
-      count += static_cast<std::int64_t>(rest[i]) < dims.elements ? 1 : 0;
+      rest[i] = first + i * block_threads;
+      count += rest[i] < dims.elements ? 1 : 0;
       from.at[i] = job.from.data;
       to.at[i] = job.to.data;
     }
@@ -64,8 +68,8 @@ struct share {
       const auto [size, from_stride, to_stride] = dims.at[k];
       TWINVEC_UNROLL
       for (int i = 0; i < thread_elements; ++i) {
-        const std::uint64_t above = k == 0 ? 0 : rest[i] / size;
-        const auto index = static_cast<std::int64_t>(rest[i] - above * size);
+        const unsigned above = k == 0 ? 0 : rest[i] / size;
+        const unsigned index = rest[i] - above * size;
         from.at[i] += index * from_stride;
         to.at[i] += index * to_stride;
         rest[i] = above;
@@ -102,17 +106,52 @@ void launch(void (*kernel)(Arguments...), std::int64_t blocks, int threads, stre
              "launching a kernel");
 }
 
+void launch_conversion(void (*kernel)(conversion, paired_axes), conversion job, const axes& from,
+                       const axes& to, stream_handle stream) {
+  const boxes parts{from, std::int64_t{1} << launch_bits};
+  const elements source = job.from;
+  const elements target = job.to;
+  for (std::int64_t part = 0; part < parts.count(); ++part) {
+    const layout in = parts.cut(source, from, part);
+    const layout out = parts.cut(target, to, part);
+    paired_axes dims{static_cast<unsigned>(size_of(in.dims)), 0, {}};
+    for (std::size_t k = 0; k < from.size(); ++k) {
+      const auto size = static_cast<unsigned>(in.dims[k].size);
+      if (size > 1) dims.at[dims.count++] = {size, from[k].stride, to[k].stride};
+    }
+    job.from = in;
+    job.to = out;
+    launch(kernel, (dims.elements + block_elements - 1) / block_elements, block_threads, stream,
+           job, dims);
+  }
+}
+
+/// The same bytes as packs, if the last axis is made of whole, aligned ones.
+std::optional<axes> in_packs(const elements& x, axes dims) {
+  const std::int64_t bytes = about(x.type).bytes;
+  if (dims.empty() || dims.back().stride != bytes) return std::nullopt;
+  constexpr std::int64_t width = sizeof(pack);
+  std::int64_t offsets = reinterpret_cast<std::intptr_t>(x.data) | dims.back().size * bytes;
+  dims.back() = {dims.back().size * bytes / width, width};
+  for (const axis& one : dims) offsets |= one.stride;
+  return offsets % width == 0 ? std::optional{dims} : std::nullopt;
+}
+
 }  // namespace
 
 void queue_conversion(const conversion& job, const axes& from, const axes& to,
                       stream_handle stream) {
-  paired_axes dims{size_of(from), static_cast<int>(from.size()), {}};
-  for (int k = 0; k < dims.count; ++k) dims.at[k] = {from[k].size, from[k].stride, to[k].stride};
-  const std::int64_t blocks = (dims.elements + block_elements - 1) / block_elements;
-  const auto run = [&](auto* kernel) { launch(kernel, blocks, block_threads, stream, job, dims); };
-  choose_way(
-      job, [&](auto value) { run(&copy_kernel<decltype(value)>); },
-      [&](auto value) { run(&convert_kernel<decltype(value)>); });
+  const auto copy = [&](auto value) {
+    const std::optional<axes> packs_from = in_packs(job.from, from);
+    const std::optional<axes> packs_to = in_packs(job.to, to);
+    if (packs_from && packs_to) {
+      return launch_conversion(copy_kernel<pack>, job, *packs_from, *packs_to, stream);
+    }
+    launch_conversion(copy_kernel<decltype(value)>, job, from, to, stream);
+  };
+  choose_way(job, copy, [&](auto value) {
+    launch_conversion(convert_kernel<decltype(value)>, job, from, to, stream);
+  });
 }
 
 template <class Step>

@@ -36,7 +36,9 @@ class Library(abc.ABC):
     """The caller puts the argument's name before the message of what `expose` or `empty` raises."""
 
     is_immutable = False
-    # Two shortcuts, which halve the time of a short sum. A type whose buffer needs no `expose`:
+    # Shortcuts, which halve the time of a short sum. Whether `finish` has anything to do:
+    finishes = False
+    # A type whose buffer needs no `expose`:
     buffer_type: type | None = None
     # By dtype, the type that is called with a Python number to give a result with no axes:
     scalar_types: dict[str, type] | None = None
@@ -48,7 +50,7 @@ class Library(abc.ABC):
     @abc.abstractmethod
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
               order: Shape | None) -> tuple[Any, object]:
-        """A new array where `like` is, and what `expose` gives for it.
+        """A new array where `like` is; and what `expose` gives for it, or in C order its address.
 
         `device` is -1 for the host. `order` has the axes from the outermost in memory, as a wish.
         """

@@ -65,6 +65,8 @@ def _nest(items: list[Any], shape: Shape) -> Any:
 
 
 class Builtin(Library):
+    finishes = True
+
     def expose(self, x: Any, is_written: bool) -> object:
         is_plain = isinstance(x, (*_SEQUENCES, numbers.Number))
         if is_written and (is_plain or hasattr(x, "__dlpack__")):

@@ -1,7 +1,7 @@
 """JAX's arrays.
 
-JAX shows no stream but the one on which it takes in the arrays of other libraries. The work goes
-there, and DLPack orders it after the inputs and before the uses of the result.
+JAX shows no streams but a few on which it takes in the arrays of other libraries. The work goes on
+one of those, and DLPack orders it after the inputs and before the uses of the result.
 """
 
 from typing import Any
@@ -9,20 +9,37 @@ from typing import Any
 import jax
 import numpy
 
+from .. import _core
 from .base import Exposed, Library, Shape
 
 # JAX keeps a computation's arguments until it has run, and this one runs after the result is ready.
 # So no input is freed or donated while a kernel still reads it.
 _hold = jax.jit(lambda result, *inputs: jax.numpy.zeros(()), keep_unused=True)
+_streams: dict[object, int] = {}
 
 
 def _stream_of(x: Any) -> int | None:
     device, = x.devices()
-    return None if device.platform == "cpu" else device.get_stream_for_external_ready_events()
+    if device.platform == "cpu":
+        return None
+    # JAX gives another of its streams each time.
+    return _streams.setdefault(device, device.get_stream_for_external_ready_events())
+
+
+class _Written:
+    """Exports an array that work on twinvec's stream is writing."""
+
+    def __init__(self, array: Any) -> None:
+        self._array = array
+        self.__dlpack_device__ = array.__dlpack_device__
+
+    def __dlpack__(self, *, stream: int, **options: object) -> object:
+        _core.order_streams(self.__dlpack_device__()[1], _stream_of(self._array) or 0, stream)
+        return self._array.__dlpack__(stream=stream, **options)
 
 
 class Jax(Library):
-    is_immutable = True
+    is_immutable = finishes = True
 
     def expose(self, x: Any, is_written: bool) -> object:
         if isinstance(x, jax.core.Tracer):
@@ -64,7 +81,7 @@ class Jax(Library):
         with jax.enable_x64(True), jax.ensure_compile_time_eval():
             if isinstance(result, numpy.ndarray):
                 return jax.device_put(result, next(iter(arrays[0].devices())))
-            ready = jax.dlpack.from_dlpack(result)
+            ready = jax.dlpack.from_dlpack(_Written(result))
             _hold(ready, *(x for x in arrays if x.devices() == ready.devices()))
             return ready
 

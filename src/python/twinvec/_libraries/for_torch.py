@@ -1,18 +1,25 @@
-"""PyTorch's tensors."""
+"""PyTorch's tensors.
 
+Tensor.__dlpack__, torch.empty and torch.cuda.current_stream would together take several times as
+long as a short sum. So this uses the functions of torch._C that torch.compile's own code calls.
+"""
+
+import functools
 from typing import Any
 
 import torch
+from torch import _C
 from torch.autograd import forward_ad
-# Tensor.__dlpack__ takes several times as long as a short sum, for checks that are made here.
 from torch.utils.dlpack import to_dlpack
 
 from .base import RESULT_FORMATS, Compressed, Exposed, Library, Shape
 
+_empty_on_current_gpu = _C._dynamo.guards._empty_strided_cuda
 _DTYPES = {name: getattr(torch, name) for name in RESULT_FORMATS}
 _REMEDY = "pass its .detach(), or call twinvec inside a torch.autograd.Function"
 
 
+@functools.lru_cache(256)
 def _strides(shape: Shape, order: Shape | None) -> Shape:
     strides, size = [0] * len(shape), 1
     for axis in reversed(order or range(len(shape))):
@@ -28,31 +35,33 @@ class Torch(Library):
                             f"use torch.no_grad(), {_REMEDY}")
         if forward_ad._current_level >= 0 and forward_ad.unpack_dual(x).tangent is not None:
             raise TypeError(f"has a forward gradient, which twinvec does not compute; {_REMEDY}")
-        if torch._C._is_tracing():
+        if _C._is_tracing():
             raise TypeError("is traced by torch.jit, which would not record this call")
         try:
             capsule = to_dlpack(x)
         except (BufferError, RuntimeError) as error:
             raise TypeError(f"is not a dense tensor with memory of its own: {error}") from None
-        if x.is_neg() or x.is_conj():  # DLPack drops these bits.
+        if x.is_neg() or (x.dtype.is_complex and x.is_conj()):  # DLPack drops these bits.
             return Exposed(capsule, negated=x.is_neg(), conjugated=x.is_conj())
         return capsule
 
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
               order: Shape | None) -> tuple[Any, object]:
+        strides = shape and _strides(shape, order)
         try:
-            result = torch.empty_strided(shape, shape and _strides(shape, order),
-                                         dtype=_DTYPES[dtype],
-                                         device="cpu" if device < 0 else device)
+            if device >= 0 and device == _C._cuda_getDevice():
+                result = _empty_on_current_gpu(shape, strides, _DTYPES[dtype])
+            else:
+                result = torch.empty_strided(shape, strides, dtype=_DTYPES[dtype],
+                                             device=like.device)
         except RuntimeError as error:
             if any(word in str(error) for word in ("memory", "overflow")):
                 raise MemoryError(f"does not fit: {error}") from None
             raise
-        return result, to_dlpack(result)
+        return result, result.data_ptr() if order is None else to_dlpack(result)
 
     def stream(self, like: Any, device: int) -> int:
-        # torch.cuda.current_stream() takes as long as a short sum.
-        stream: int = torch._C._cuda_getCurrentRawStream(device)
+        stream: int = _C._cuda_getCurrentRawStream(device)
         return stream
 
     def note_write(self, x: Any) -> None:
