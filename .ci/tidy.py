@@ -43,7 +43,7 @@ def clang_flags(command: str) -> Flags:
             flags.append("-isystem" + word)
         elif word.startswith("-I") and not Path(word[2:]).resolve().is_relative_to(ROOT):
             flags.append("-isystem" + word[2:])
-        elif word.startswith(("-I", "-D")) and word != "-DNDEBUG":
+        elif word.startswith(("-I", "-D", "-m")) and word != "-DNDEBUG":
             flags.append(word)
     if "cu" not in words:
         # Debian's libomp packages exclude each other, so take omp.h from the build's compiler.
