@@ -151,7 +151,7 @@ int hooks_passed = 0;
 /// Has MPI_Finalize run a sum that needs the second pass, and one with the public handles.
 void add_finalize_hook() {
   const auto hook = [](MPI_Comm, int, void*, void*) {
-    const std::vector x{0x1p200, 0x1p100, 1.0, -0x1p100, -0x1p200};
+    const std::vector x = tests::cancelling<double>(100, 1);
     double total = 0;
     const auto sum = [&] { total = tv::mpi::sum(tests::alone(), MPI_COMM_WORLD, x); };
     const bool took_second_pass = tests::count_collectives(sum).allreduces == 1;
@@ -159,7 +159,10 @@ void add_finalize_hook() {
     own += 1;
     MPI_Allreduce(MPI_IN_PLACE, &own, 1, tv::mpi::exact_sum_type(), tv::mpi::exact_sum_op(),
                   MPI_COMM_WORLD);
-    if (took_second_pass && total == tests::ranks() && own.round<double>() == total) ++hooks_passed;
+    const double ranks = tests::ranks();
+    if (took_second_pass && total == ranks * tests::cancelled_sum && own.round<double>() == ranks) {
+      ++hooks_passed;
+    }
     return int{MPI_SUCCESS};
   };
   int key = MPI_KEYVAL_INVALID;
