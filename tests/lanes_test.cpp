@@ -134,8 +134,9 @@ TEST_CASE("every 16-bit number is widened, scaled and rounded as by its own conv
   tv::context ctx{tv::impl::cpu};
   const auto check = [&]<class T>(T) {
     std::vector<T> all(1 << 16);
-    for (std::size_t i = 0; i < all.size(); ++i)
+    for (std::size_t i = 0; i < all.size(); ++i) {
       all[i] = T::from_bits(static_cast<std::uint16_t>(i));
+    }
     for (const float a : {1.0F, 0.5F, 1.5F, 0x1.000002p-1F, 0x1.fffffep-11F, 0x1.8p-120F, 1e30F}) {
       std::vector<T> scaled = all;
       tv::scale(ctx, a, scaled);

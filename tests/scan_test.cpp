@@ -130,6 +130,16 @@ BACKEND_TEST("scans keep the rules for zeros, infinities and NaN, and survive an
   }
 }
 
+BACKEND_TEST("a run of minus zeros keeps its sign to its end, wherever that is") {
+  for (const type element : float_and_double) {
+    for (const std::size_t run : {511, 512, 513, 50000}) {
+      numbers x(2 * run, -0.0L);
+      x[run] = 1;
+      check_both_scans(ctx, element, x);
+    }
+  }
+}
+
 BACKEND_TEST("a prefix on or beside a midpoint is rounded the right way") {
   generator random{1302};
   for (const type element : float_and_double) {

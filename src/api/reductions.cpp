@@ -2,6 +2,7 @@
 
 #include "call/batch_call.hpp"
 #include "call/joined.hpp"
+#include "call/short_vectors.hpp"
 
 namespace twinvec::detail {
 
@@ -40,7 +41,7 @@ class request {
       if constexpr (is_among<rows_job<exact_fold<Work>>, rows_jobs>) {
         run_row_terms(as_batch(types), work);
       }
-    } else {
+    } else if (x().skips_nan || !try_short_vectors(call, wanted_.what, work, inputs_, to_)) {
       run_terms(call, as_vector(types), work);
     }
   }

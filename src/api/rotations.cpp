@@ -31,7 +31,8 @@ void rotm(context& ctx, const any_view& x, const any_view& y, const any_view& pa
     if (flag != -2 && flag != -1 && flag != 0 && flag != 1) {
       call.refuse("param[0] must be -2, -1, 0 or 1");
     }
-    map(call, op);
+    // Without the choices, a CPU's loop is vectorized.
+    given.where == place::host&& flag != -2 ? map(call, op.entries()) : map(call, op);
   });
 }
 

@@ -163,7 +163,7 @@ void rotm(int n, T* x, int incx, T* y, int incy, const T* param) {
   const T h[] = {flag, param[1], param[2], param[3], param[4]};
   const auto at = [&](int k) { return scalar<T>{h[k], nullptr}; };
   update(writes::both, sequence{n, x, incx}, sequence{n, y, incy},
-         on_both(rotm_op<T>{{}, at(0), at(1), at(2), at(3), at(4)}),
+         on_both(rotm_op<T>{{}, at(0), at(1), at(2), at(3), at(4)}.entries()),
          [&](context& ctx, const auto&... both) {
            detail::rotm(ctx, both..., sequence{5, h, 1}.whole(true));
          });

@@ -1,6 +1,7 @@
 #include "call/call.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include <twinvec/error.hpp>
 
@@ -117,7 +118,7 @@ void call::bind(std::span<const argument> inputs, std::span<const argument> outp
              x.label() + " has " + std::to_string(x.view.size));
     }
     if (count_ >= inputs_) check_against_earlier(x);
-    arguments_[count_++] = x;
+    std::construct_at(arguments_ + count_++, x);
   };
   std::ranges::for_each(inputs, take);
   std::ranges::for_each(outputs, take);

@@ -49,23 +49,24 @@ at_each_depth<down_work, typename Step::fold> work_of(const scatter::step_job<St
 template <class... Jobs>
 chained<decltype(work_of(std::declval<Jobs>()))...> work_of_all(types<Jobs...>);
 
-/// For the drop-in BLAS.
+template <class T>
+using short_sum = short_reduction<sum_terms<T>, formula::sum>;
 template <class T>
 using short_dot = short_reduction<dot_terms<T>, formula::sum>;
 template <class T>
 using short_asum = short_reduction<magnitude_terms<T>, formula::sum>;
 template <class T>
 using short_nrm2 = short_reduction<square_terms<T>, formula::root>;
-using blas_work =
-    chained<each<short_dot, elements<blas_types>>, each<short_asum, elements<blas_types>>,
-            each<short_nrm2, elements<blas_types>>>;
+using short_work =
+    chained<each<short_sum, elements<f32 | f64>>, each<short_dot, elements<blas_types>>,
+            each<short_asum, elements<blas_types>>, each<short_nrm2, elements<blas_types>>>;
 
 // A kind may come more than once in these. They are two, as the build has other flags for each.
 
 using map_work = decltype(work_of_all(map_jobs{}));
 
 using sum_work =
-    chained<types<round_tile, bounds_check>, blas_work,
+    chained<types<round_tile, bounds_check>, short_work,
             decltype(work_of_all(chained<reduce_jobs, exact_jobs, rows_jobs, exact_rows_jobs,
                                          scan_jobs, scatter_jobs>{}))>;
 

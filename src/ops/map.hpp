@@ -90,6 +90,7 @@ using map_jobs = each<map_job, over<add_op, signatures::add>,              //
                       over<copy_op, signatures::copy>,                     //
                       over<swap_op, signatures::swap>,                     //
                       over<rot_op, signatures::rot>,                       //
+                      over<matrix_op, signatures::rotm>,                   //
                       over<rotm_op, signatures::rotm>,                     //
                       over<rotg_op, signatures::rotg>,                     //
                       over<rotmg_op, signatures::rotmg>>;

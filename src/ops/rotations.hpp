@@ -14,20 +14,33 @@ struct rot_op : two_to_two<T> {
   }
 };
 
+template <class T>
+struct matrix_op : two_to_two<T> {
+  T h11, h21, h12, h22;
+
+  TWINVEC_HOST_DEVICE bundle<T, T> operator()(T x, T y) const {
+    return bundled(combination(h11, x, h12, y), combination(h22, y, h21, x));
+  }
+};
+
 /// The flag says which entries are stored: -1 all, 0 those off the diagonal, 1 those on it, -2
 /// none.
 template <class T>
 struct rotm_op : two_to_two<T> {
   scalar<T> flag, h11, h21, h12, h22;
 
+  [[nodiscard]] TWINVEC_HOST_DEVICE matrix_op<T> entries() const {
+    const bool diagonal = flag.get() != 0;
+    const bool off_diagonal = flag.get() <= 0;
+    return {{},
+            diagonal ? h11.get() : T{1},
+            off_diagonal ? h21.get() : T{-1},
+            off_diagonal ? h12.get() : T{1},
+            diagonal ? h22.get() : T{1}};
+  }
+
   TWINVEC_HOST_DEVICE bundle<T, T> operator()(T x, T y) const {
-    const T form = flag.get();
-    if (form == -2) return bundled(x, y);
-    const bool diagonal = form != 0;
-    const bool off_diagonal = form <= 0;
-    return bundled(
-        combination(diagonal ? h11.get() : T{1}, x, off_diagonal ? h12.get() : T{1}, y),
-        combination(diagonal ? h22.get() : T{1}, y, off_diagonal ? h21.get() : T{-1}, x));
+    return flag.get() == -2 ? bundled(x, y) : entries()(x, y);
   }
 };
 

@@ -22,7 +22,7 @@ run(${git} -C ${repository} -c user.name=test -c user.email= commit --message=Sn
 set(parent ${SCRATCH}/parent)
 configure_consumer(${parent} -DTWINVEC_REPOSITORY=file://${repository} -DBUILD_SHARED_LIBS=ON
   -DTWINVEC_CUDA=OFF -DTWINVEC_INSTALL=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+  -DTWINVEC_WIDE_SIMD=OFF -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 run(${CMAKE_COMMAND} --build ${parent} --parallel ${cores})
 run_consumer(${parent}/consumer)

@@ -121,8 +121,9 @@ class column_reduction {
     };
     deliver(0, columns.count, fold_.starts_deep);
     if (std::all_of(open, open + divide_rounding_up(columns.count, tile_rows),
-                    [](auto bits) { return bits == 0; }))
+                    [](auto bits) { return bits == 0; })) {
       return;
+    }
     for_each_run(columns.count, is_open, [&](int start, int size) { deliver(start, size, true); });
   }
 
@@ -177,8 +178,9 @@ class column_reduction {
     bool is_open[panel_columns];
     const panel columns = panel_at(first, count, origins);
     fold_panel(threads, columns, fold_.starts_deep, totals);
-    for (int k = 0; k < columns.count; ++k)
+    for (int k = 0; k < columns.count; ++k) {
       is_open[k] = all_.needs_deepening(first + k, height_, totals[k]);
+    }
     for_each_run(
         columns.count, [&](int k) { return is_open[k]; },
         [&](int start, int size) {

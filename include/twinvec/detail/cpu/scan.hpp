@@ -34,8 +34,9 @@ class scan_strips {
       for_each_task(pieces_ - 1, [&](std::int64_t strip, std::int64_t piece) {
         scan(strip, piece, false, &totals[(piece + 1) * job_.count + strip * width_]);
       });
-      for (std::size_t k = 2 * job_.count; k < totals.size(); ++k)
+      for (std::size_t k = 2 * job_.count; k < totals.size(); ++k) {
         totals[k].merge(totals[k - job_.count]);
+      }
     }
     for_each_task(pieces_, [&](std::int64_t strip, std::int64_t piece) {
       scan(strip, piece, true,
@@ -54,8 +55,9 @@ class scan_strips {
     const std::int64_t tasks = strips_ * pieces;
     in_parallel(static_cast<int>(lesser<std::int64_t>(threads_, tasks)), tasks,
                 [&](int, std::int64_t begin, std::int64_t end) {
-                  for (; begin < end; ++begin)
+                  for (; begin < end; ++begin) {
                     pieces == 1 ? f(begin, 0) : f(begin / pieces, begin % pieces);
+                  }
                 });
   }
 
@@ -67,8 +69,9 @@ class scan_strips {
     const std::int64_t first = strip * width_;
     const auto count = static_cast<int>(lesser(width_, job_.count - first));
     total rests[running_sums::most];
-    for (int k = 0; k < count; ++k)
+    for (int k = 0; k < count; ++k) {
       totals != nullptr ? rests[k].assign(totals[k]) : rests[k].clear();
+    }
     row_scanner<Op> scanner{job_, start_of(piece), start_of(piece + 1), writes};
     across_ ? scanner.across(first, count, rests) : scanner.along(first, rests[0]);
     for (int k = 0; !writes && k < count; ++k) totals[k].assign(rests[k]);

@@ -1,6 +1,8 @@
 #pragma once
 // One thread's way through pieces of the rows of a scan.
 
+#include <algorithm>
+
 #include "../loop/scan.hpp"
 #include "launch.hpp"
 #include "work.hpp"
@@ -35,7 +37,10 @@ class row_scanner {
       for (std::int64_t i = begin_; i < end_; i += scan_block<R>::most) {
         const auto count = static_cast<int>(lesser<std::int64_t>(end_ - i, scan_block<R>::most));
         scan_block<R> work{place_of(row, i), count, sum, rest};
-        if (is_finite(sum.high)) run_kernel(work);
+        // Its first output is then that sum, whose sign the kernel would lose.
+        const bool follows_minus_zero =
+            job_.exclusive && i > 0 && bits_of(sum.high) == bits_of(-0.0);
+        if (is_finite(sum.high) && !follows_minus_zero) run_kernel(work);
         if (!work.succeeded) scan_slowly(work.at, count, i == 0, sum, rest);
       }
       if (!writes_) sum.give_to(rest);
@@ -108,12 +113,20 @@ class row_scanner {
                    total& rest) {
     R last = at.exclusive && writes_ && !starts_row ? add_slowly(no_term<R>(), sum, rest) : 0;
     const auto put = [&](int i, R rounded) {
-      if (at.y != nullptr)
+      if (at.y != nullptr) {
         at.y[i * at.y_stride] = at.exclusive ? std::exchange(last, rounded) : rounded;
+      }
     };
     int i = 0;
-    for (; i < count && is_finite(sum.high); ++i) {
-      put(i, add_slowly(job_.op.read(at.x, i * at.x_stride), sum, rest));
+    while (i < count && is_finite(sum.high)) {
+      R group[4];
+      const int size = lesser<int>(count - i, std::size(group));
+      std::ranges::fill(group, no_term<R>());
+      for (int k = 0; k < size; ++k) group[k] = job_.op.read(at.x, (i + k) * at.x_stride);
+      const bool is_easy = writes_ && sum.template try_add<true>(group);
+      for (int k = 0; k < size; ++k, ++i) {
+        put(i, is_easy ? group[k] : add_slowly(job_.op.read(at.x, i * at.x_stride), sum, rest));
+      }
     }
     double special = sum.high;
     for (; i < count && !std::isnan(special); ++i) {

@@ -47,8 +47,9 @@ void add_to_own(const scatter::bin_table& table, const scatter_digits& cut, int 
       continue;
     }
     for (int d = 0; d < Digits; ++d) {
-      if (cut.digit[d][k] != 0)
+      if (cut.digit[d][k] != 0) {
         table.add(static_cast<std::uint32_t>(cell + d * slots), cut.digit[d][k]);
+      }
     }
   }
 }
@@ -64,8 +65,9 @@ void add_to_shared(const scatter::bin_table& table, const scatter_digits& cut, i
       if (cut.cell[k] != scatter_digits::no_cell) __builtin_prefetch(&table.cells[cell_of(k)], 1);
     }
     for (int k = 0; k < entries; ++k) {
-      if (cut.cell[k] != scatter_digits::no_cell && cut.digit[d][k] != 0)
+      if (cut.cell[k] != scatter_digits::no_cell && cut.digit[d][k] != 0) {
         table.add(cell_of(k), cut.digit[d][k]);
+      }
     }
   }
 }

@@ -95,7 +95,9 @@ void for_each_share(const engine& engine, const row_set& rows,
   });
   std::erase_if(pieces, [](const piece_total<Total>& piece) { return piece.row < 0; });
   for (auto first = pieces.begin(), next = first; first != pieces.end(); first = next) {
-    while (++next != pieces.end() && next->row == first->row) merge(first->total, next->total);
+    for (++next; next != pieces.end() && next->row == first->row; ++next) {
+      merge(first->total, next->total);
+    }
     finish(first->row, first->total);
   }
 }

@@ -9,7 +9,8 @@ template <class Op, class = typename Op::inputs,
           class = std::make_index_sequence<Op::inputs::count>>
 struct cursor;
 
-/// The same element of each operand. Only the terms of a fused call have an output.
+/// The same element of each operand. Only the terms of a fused call have an output. g++ 12 keeps a
+/// variable of this type in registers only if it is not const.
 template <class Op, class... In, std::size_t... I>
 struct cursor<Op, types<In...>, std::index_sequence<I...>> {
   static constexpr int inputs = sizeof...(In);

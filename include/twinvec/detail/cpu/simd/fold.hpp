@@ -28,14 +28,15 @@ Totals fold_row(const Op& op, cursor<Op> next, std::int64_t size, doubles origin
   constexpr int turn = streams * lanes;
   Totals totals[streams];
   std::int64_t i = 0;
-  if (size >= 4 * lanes && next.is_contiguous()) {
-    const cursor<Op> first = next.contiguous();
+  if (size >= std::int64_t{4} * lanes && next.is_contiguous()) {
+    cursor<Op> first = next.contiguous();
     const auto take_turns = [&](const Op& known) {
       for (; i + turn <= size; i += turn) {
         first.moved(i).template read_ahead<turn>();
         TWINVEC_UNROLLED
         for (int k = 0; k < streams; ++k) {
-          take_elements(totals[k], known, first.moved(i + k * lanes), i + k * lanes, lanes, origin);
+          const std::int64_t at = i + std::int64_t{k} * lanes;
+          take_elements(totals[k], known, first.moved(at), at, lanes, origin);
         }
       }
     };
@@ -49,7 +50,7 @@ Totals fold_row(const Op& op, cursor<Op> next, std::int64_t size, doubles origin
     for (int k = 1; k < streams; ++k) totals[0].merge(totals[k]);
   }
   for (; i < size; i += lanes) {
-    const cursor<Op> here = next.moved(i);
+    cursor<Op> here = next.moved(i);
     here.template read_ahead<lanes>();
     take_elements(totals[0], op, here, i, static_cast<int>(lesser<std::int64_t>(size - i, lanes)),
                   origin);
@@ -111,7 +112,8 @@ void run(along_rows<Op, Depth, Tile>& work) {
           2 * count > lanes ? range_of<lanes>(rows.size + first, count) : size_range{};
       // Turning costs about twice as much for an element, and spares what three vectors cost a row.
       if (2 * count > lanes && (sizes.longest - 2 * lanes) * 2 * count <= sizes.sum) {
-        const row_group group{rows.row + first, rows.begin + first, rows.size + first, count, 0};
+        const row_group group{rows.row + first, rows.begin + first, rows.size + first, count,
+                              rows.count - 1 - first};
         fold_short_rows<totals>(work, typename Op::inputs{}, group, rows.origin + first,
                                 sizes.shortest, sizes.longest)
             .publish(work.totals, first);
@@ -121,7 +123,7 @@ void run(along_rows<Op, Depth, Tile>& work) {
     const Op op = work.op;  // A copy that no store can alias.
     totals_room<totals, takes_rows ? lanes : 1> room;
     for (int k = first; k < first + count; ++k) {
-      const cursor<Op> start = cursor<Op>{work.data}.moved(rows.begin[k], rows.row[k], work.steps);
+      cursor<Op> start = cursor<Op>{work.data}.moved(rows.begin[k], rows.row[k], work.steps);
       room.set(k - first,
                fold_row<totals>(op, start, rows.size[k], splat<doubles>(rows.origin[k])));
     }
@@ -138,10 +140,12 @@ void run(down_columns<Op, Depth, Tile>& work) {
   const Op op = work.op;
   const panel columns = work.columns;
   const std::int64_t steps[] = {work.steps[0], work.steps[1]};
-  const cursor<Op> corner = cursor<Op>{work.data}.moved(0, columns.first, steps);
+  cursor<Op> corner = cursor<Op>{work.data}.moved(0, columns.first, steps);
   const std::int64_t row_bytes = corner.data.at[0].stride * std::int64_t{access<Op>::widest};
   const std::int64_t ahead_rows = greater<std::int64_t>(page_bytes / (std::abs(row_bytes) + 1), 8);
   const std::int64_t rows_together = lesser<std::int64_t>(ahead_rows, 32);
+  const bool is_usual =
+      columns.order == nullptr && steps[0] == 1 && (cursor<Op>::inputs == 1 || steps[1] == 0);
 
   totals_room<totals, panel_columns / lanes> room;
   std::int64_t top = columns.begin;
@@ -149,24 +153,30 @@ void run(down_columns<Op, Depth, Tile>& work) {
     const std::int64_t bottom = lesser(top + rows_together, columns.end);
     for (int c = 0; c < columns.count; c += lanes) {
       const int count = lesser(columns.count - c, lanes);
-      const cursor<Op> strip = corner.moved(0, c, steps);
+      cursor<Op> strip = corner.moved(0, c, steps);
       doubles origin{};
-      if constexpr (requires { op.origin; })
+      if constexpr (requires { op.origin; }) {
         origin = load_first<doubles>(columns.origins + c, count);
-      totals sums = top == columns.begin ? totals{} : room.get(c / lanes);
-      for (std::int64_t i = top; i < bottom; ++i) {
-        const cursor<Op> here = strip.moved(columns.order != nullptr ? columns.order[i] : i);
-        const std::int64_t rows_on =
-            columns.order == nullptr
-                ? ahead_rows
-                : std::int64_t{columns.order[lesser(i + rows_together, columns.end - 1)]} -
-                      columns.order[i];
-        prefetch(here.data.at[0].pointer, rows_on * row_bytes);
-        here.template visit_across<lanes>(steps, count, [&](auto... x) {
-          const auto at = splat<positions>(static_cast<lane_of<positions>>(i - columns.begin));
-          sums.take(op, at, origin, x...);
-        });
       }
+      totals sums = top == columns.begin ? totals{} : room.get(c / lanes);
+      const auto take_strip = [&](const std::int64_t* across, int wide, const unsigned* order) {
+        for (std::int64_t i = top; i < bottom; ++i) {
+          cursor<Op> here = strip.moved(order != nullptr ? order[i] : i);
+          const std::int64_t rows_on =
+              order == nullptr
+                  ? ahead_rows
+                  : std::int64_t{order[lesser(i + rows_together, columns.end - 1)]} - order[i];
+          prefetch(here.data.at[0].pointer, rows_on * row_bytes);
+          here.template visit_across<lanes>(across, wide, [&](auto... x) {
+            const auto at = splat<positions>(static_cast<lane_of<positions>>(i - columns.begin));
+            sums.take(op, at, origin, x...);
+          });
+        }
+      };
+      // Where a step is short, the tests around it would take as long as it does.
+      constexpr std::int64_t usual_steps[] = {1, 0};
+      totals::fields <= 3 && is_usual&& count == lanes ? take_strip(usual_steps, lanes, nullptr)
+                                                       : take_strip(steps, count, columns.order);
       room.set(c / lanes, sums);
     }
     top = bottom;

@@ -22,7 +22,7 @@ void map_elements(const Op op, const operands_of<Op> data, std::int64_t begin, s
     for (std::int64_t i = begin; i < end; ++i) visit<Op>(data, i, apply);
     return;
   }
-  const auto unit = with_unit_strides(data);
+  auto unit = with_unit_strides(data);
   const bool far = bytes_ahead != 0 && (end - begin) * element_bytes >= least_prefetched_bytes;
   const std::int64_t run = far ? run_bytes / element_bytes : end - begin;
   for (; begin < end; begin += run) {

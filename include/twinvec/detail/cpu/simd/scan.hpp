@@ -171,8 +171,9 @@ class block_scan {
 
   /// Undoes the outputs of a scan in place.
   [[nodiscard]] bool restore() const {
-    for (int i = 0; at_.x == at_.y && i < count_; ++i)
+    for (int i = 0; at_.x == at_.y && i < count_; ++i) {
       at_.y[i * at_.y_stride] = static_cast<R>(x_[i]);
+    }
     return false;
   }
 

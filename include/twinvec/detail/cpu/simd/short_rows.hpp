@@ -17,7 +17,8 @@ struct row_group {
   const std::int64_t* begin;
   const std::int32_t* size;
   int count;
-  int first;
+  int last_listed;  ///< The list goes on to this row. Its rows rise.
+  int first = 0;
 };
 
 struct size_range {
@@ -51,7 +52,8 @@ void transpose(X (&square)[Lanes]) {
   if constexpr (2 * Span < Lanes) transpose<2 * Span>(square);
 }
 
-/// to[i] gets the next element i of each row, or zero past its end.
+/// to[i] gets the next element i of each row. Past a row's end that is zero, or an element of a
+/// later row.
 template <int Lanes, class T>
 [[gnu::noinline, gnu::flatten]] static void load_turned(elements_of<Lanes, T>* to, strided operand,
                                                         std::int64_t step, const row_group& rows) {
@@ -61,7 +63,17 @@ template <int Lanes, class T>
   const T* corner = static_cast<const T*>(operand.pointer) + rows.first * operand.stride;
   const int first = rows.first;
   elements_of<Lanes, T> square[Lanes];
-  if (operand.stride == 1 && rows.count == Lanes) [[likely]] {
+  const bool is_full = operand.stride == 1 && rows.count == Lanes;
+  const bool has_no_gaps = step == 0 || step == rows.size[0];
+  if (is_full && has_no_gaps &&
+      places[Lanes - 1] * unit + first + Lanes <=
+          places[rows.last_listed] * unit + rows.size[rows.last_listed]) [[likely]] {
+    TWINVEC_UNROLLED
+    for (int k = 0; k < Lanes; ++k) {
+      read_ahead(corner + places[k] * unit);
+      square[k] = load_elements<Lanes>(corner + places[k] * unit, 1, Lanes);
+    }
+  } else if (is_full) {
     auto left = load<vec<std::int32_t, Lanes>>(rows.size) - first;
     left = left < 0 ? 0 : left;
     std::int32_t clamped[Lanes];
@@ -106,8 +118,9 @@ Totals fold_short_rows(const fold_input<Op>& in, types<First, Second...>, row_gr
     elements_of<lanes, First> x[lanes];
     [[maybe_unused]] elements_of<lanes, second> y[lanes];
     load_turned<lanes, First>(x, in.data.at[0], in.steps[0], rows);
-    if (sizeof...(Second) > 0 && !is_shared)
+    if (sizeof...(Second) > 0 && !is_shared) {
       load_turned<lanes, second>(y, other, in.steps[1], rows);
+    }
     const int first = rows.first;
     for (int k = 0, i = first; i < lesser(first + lanes, longest); ++k, ++i) {
       const Totals before = totals;
