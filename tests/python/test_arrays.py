@@ -157,9 +157,10 @@ def test_gradients_are_never_lost_silently(torch):
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_tensors_that_are_traced_or_have_no_memory_are_refused(torch):
+    from torch.jit._trace import trace  # Newer versions no longer export it.
     for call in (lambda: tv.sum(torch.ones(2, device="meta")),
                  lambda: tv.sum(torch.ones(2).to_sparse()),
-                 lambda: torch.jit.trace(lambda x: tv.sum(x), torch.ones(2)),
+                 lambda: trace(lambda x: tv.sum(x), torch.ones(2)),
                  lambda: torch.vmap(tv.sum)(torch.ones(2, 2))):
         with pytest.raises(TypeError, match="twinvec.sum: a "):
             call()

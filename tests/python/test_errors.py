@@ -10,6 +10,12 @@ X = np.ones((2, 3))
 F32 = np.ones(3, "float32")
 HUGE = np.broadcast_to(1.0, (2**30, 2**27))
 
+
+class Masked:
+    def __array__(self, dtype=None, copy=None):
+        return np.ma.masked_array(X, True)
+
+
 REFUSALS = [
     (lambda: tv.sum(X, 2), tv.AxisError, r"sum: axis 2 is out of range for a.*\(2, 3\)"),
     (lambda: tv.cumsum(X, -3), IndexError, "axis -3"),
@@ -18,6 +24,8 @@ REFUSALS = [
     (lambda: tv.sum(X, 1.0), TypeError, "axis needs an integer, not float"),
     (lambda: tv.argmax(X, (0,)), TypeError, "axis needs an integer, not tuple"),
     (lambda: tv.sum(X, impl="gpu"), ValueError, "impl is 'gpu'"),
+    (lambda: tv.sum(X, impl="\udc80"), ValueError, "impl is '.udc80'"),
+    (lambda: tv.sum(X, dtype="\udc80"), TypeError, "dtype is .udc80"),
     (lambda: tv.sum(X, impl=1), TypeError, "impl is 1"),
     (lambda: tv.var(X, ddof=-1), ValueError, "ddof is -1"),
     (lambda: tv.var(X, ddof=0.5), ValueError, "ddof is 0.5"),
@@ -57,6 +65,10 @@ REFUSALS = [
     (lambda: tv.dot(X, X), ValueError, "a has shape .* and b has"),
     (lambda: tv.matvec(F32, F32), ValueError, "x1 has shape"),
     (lambda: tv.scale(0.5, np.ones(2, int)), TypeError, "a is float64"),
+    (lambda: tv.scale(np.float64(1e-50), F32), ValueError, "a has a value that x's float32"),
+    (lambda: tv.scatter_add(X, ([0, 1], [1, 0]), 1), TypeError, "index is a tuple"),
+    (lambda: tv.ExactSum(None, X), TypeError, "x cannot be read"),
+    (lambda: tv.sum(Masked()), TypeError, "a is a masked array"),
     (lambda: tv.scale(F32, X), ValueError, "a has shape"),
     (lambda: tv.axpy(1, X, X[0]), ValueError, "x has shape"),
     (lambda: tv.axpy(1, X[0], F32), TypeError, "x is float64, which y's float32"),
@@ -67,7 +79,7 @@ REFUSALS = [
     (lambda: tv.scatter_add(F32, [0], [0.1]), ValueError, "rows has a value"),
     (lambda: tv.scatter_add(X, [0], [1, 2]), ValueError, "rows has shape"),
     (lambda: tv.scatter_add(F32.astype("f2"), [0], 1), TypeError, "table is float16"),
-    (lambda: tv.bincount([1, -1]), ValueError, "x has a negative"),
+    (lambda: tv.bincount([1, -1]), ValueError, "x has an element below 0"),
     (lambda: tv.bincount([1], [1, 2]), ValueError, "weights has shape"),
     (lambda: tv.bincount([1], minlength=-1), ValueError, "minlength is -1"),
     (lambda: tv.bincount([1], length=1), IndexError, r"x\[0\] is outside"),
@@ -86,6 +98,17 @@ def test_a_refusal_names_the_argument_and_writes_nothing(call, kind, message):
 def test_a_result_that_is_too_large_is_a_memory_error(mutable):
     with pytest.raises(MemoryError, match="the result"):
         tv.cumsum(mutable.put_view(np.broadcast_to(np.ones(1), 2**47)), impl=mutable.impl)
+
+
+def test_a_tracer_that_would_miss_the_call_is_refused(torch):
+    from torch.fx.experimental.proxy_tensor import make_fx
+    x = torch.ones(3)
+    for transform in (make_fx, torch.func.functionalize, torch.func.grad):
+        with pytest.raises(TypeError, match="a is used under"):
+            transform(lambda y: y.sum() * tv.sum(x))(x)
+    with pytest.raises(TypeError, match="x1 is a Linear"):
+        tv.matvec(torch.nn.Linear(3, 2), x)
+    assert tv.sum(x.shape) == 3
 
 
 def test_a_missing_back_end_is_not_replaced():

@@ -169,3 +169,8 @@ def test_out_is_written_and_returned_even_where_it_overlaps(mutable):
         tv.cumsum(here[source], 0, out=here[target], impl=mutable.impl)
         x[target] = rounded(exact(x[source]).cumsum(0), "float64")
         assert_same(mutable.get(here), x)
+
+
+@pytest.mark.parametrize("dtype", ["d", "<f8", ">f8", float, np.double, np.dtype("f8")], ids=repr)
+def test_a_dtype_may_have_any_of_numpys_spellings(dtype):
+    assert_same(tv.sum(np.array([2**24, 1], "float32"), dtype=dtype), np.float64(2**24 + 1))

@@ -92,9 +92,10 @@ def test_graphs_replay_side_by_side_and_pass_their_workspaces_on(cuda_torch):
 
 def test_what_must_wait_is_refused_in_a_capture_that_survives(cuda_torch):
     x = cuda_torch.arange(5, device="cuda")
-    graph = cuda_torch.cuda.CUDAGraph()
+    graph, queued_total = cuda_torch.cuda.CUDAGraph(), tv.ExactSum(x)
     with cuda_torch.cuda.graph(graph):
-        for call in (tv.bincount, tv.var, tv.ExactSum, lambda x: tv.sum(x, impl="cpu")):
+        for call in (tv.bincount, tv.var, tv.ExactSum, lambda x: tv.sum(x, impl="cpu"),
+                     lambda x: float(queued_total)):
             with pytest.raises(ValueError, match="graph capture"):
                 call(x)
         total = tv.sum(x)
@@ -140,3 +141,18 @@ def test_a_copy_of_over_2_to_the_30_elements_is_whole(cuda_torch):
     out = cuda_torch.zeros(3, 2**29 + 3, dtype=cuda_torch.int8, device="cuda")
     tv.scale(2, x, out[:, 1:-1])
     assert out[:, 1:-1].min() == 2 and not out[:, ::2**29 + 2].any()
+
+
+def test_a_pinned_number_is_read_during_the_call(cuda_torch):
+    x, number = cuda_torch.ones(4, device="cuda"), cuda_torch.ones(()).pin_memory()
+    tv.add(x, number)
+    cuda_torch.cuda._sleep(SPIN_CYCLES // 10)
+    y = tv.add(x, number)
+    number.fill_(100)
+    assert y.tolist() == [2] * 4
+
+
+def test_a_jax_array_in_pinned_memory_is_read_once_it_is_there():
+    jax = Home("jax", True).require().module
+    pinned = jax.sharding.SingleDeviceSharding(jax.devices()[0], memory_kind="pinned_host")
+    assert tv.sum(jax.device_put(jax.numpy.ones(1 << 26), pinned)) == 2**26

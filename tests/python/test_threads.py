@@ -42,6 +42,17 @@ def test_the_gil_is_released():
         other.join()
 
 
+def test_a_daemon_thread_in_a_call_lets_the_process_end():
+    assert run_python("""
+        import threading, numpy as np, twinvec as tv
+        x, has_summed = np.ones(20_000), threading.Event()
+        def work():
+            while tv.sum(x):
+                has_summed.set()
+        threading.Thread(target=work, daemon=True).start()
+        print(has_summed.wait())""") == "True"
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
 def test_processes_work_after_the_parent_has_used_threads(method):
     assert run_python(f"""

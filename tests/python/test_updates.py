@@ -104,3 +104,16 @@ def test_bincount_is_exact_with_numpys_shape(home, dtype):
     assert_same(home.call("bincount", home.put(x), home.put(weights), 12), expected)
     assert_same(home.call("bincount", home.put(x), length=11), np.bincount(x, minlength=11))
     assert_same(home.call("bincount", home.put(x[:0])), np.bincount(x[:0]))
+
+
+def test_a_coefficient_of_a_wider_type_is_taken_if_its_value_fits(home):
+    x = home.put(np.array([1, 2], "float32"))
+    assert_same(home.call("scale", np.float64(0.5), x), np.array([0.5, 1], "float32"))
+
+
+def test_empty_lists_fit_any_table():
+    assert tv.scatter_add(np.ones(2, int), [], []).tolist() == [1, 1]
+
+
+def test_length_overrules_minlength():
+    assert tv.bincount([1], minlength=5, length=3) == [0, 1, 0]

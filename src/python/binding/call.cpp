@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
-#include <string_view>
 
 #include "libraries.hpp"
 #include "strided/reduce.hpp"
+#include "without_gil.hpp"
 
 namespace twinvec::python {
 
@@ -78,7 +78,10 @@ call::call(const char* function, nb::handle backend) : function_{function} {
   if (backend.is_none()) return;
   const bool is_text = nb::isinstance<nb::str>(backend);
   for (const impl known : {impl::raw, impl::thrust, impl::cpu}) {
-    if (is_text && std::string_view{nb::str{backend}.c_str()} == to_string(known)) backend_ = known;
+    if (is_text && PyUnicode_CompareWithASCIIString(backend.ptr(),
+                                                    std::string{to_string(known)}.c_str()) == 0) {
+      backend_ = known;
+    }
   }
   if (backend_) return;
   refuse(is_text ? PyExc_ValueError : PyExc_TypeError,
@@ -167,10 +170,13 @@ array& call::result(array* out, const shape& sizes, dtype type, const axes& like
 }
 
 void call::require_fit(array& x, dtype type, const array& of) const {
+  // A large buffer is not worth converting. With int64, the values decide.
+  if (holds(type, x.type) && x.type != dtype::int64 && !x.is_number()) return;
   const std::string target = std::string{of.name} + "'s " + about(type).name;
-  if (x.is_builtin && x.type != type && about(x.type).kind <= about(type).kind) {
-    // As in NumPy, one number is rounded to the array's floating-point type.
-    if (x.change_type(type) || (x.dims.empty() && is_floating(type))) return;
+  if (x.is_builtin && size_of(x.dims) == 0) return void(x.change_type(type));
+  if ((x.is_builtin || x.stays_on_host) && about(x.type).kind <= about(type).kind) {
+    // As in NumPy, a Python number is rounded to the array's floating-point type.
+    if (x.type == type || x.change_type(type) || (x.is_number() && is_floating(type))) return;
     refuse(PyExc_ValueError, x.name + (" has a value that " + target + " does not hold"));
   }
   if (holds(type, x.type)) return;
@@ -221,7 +227,7 @@ void call::run(detail::function_ref<void(worker&)> work) {
     where.stream = stream_in(stream);
   }
   const impl backend = backend_for(where);
-  const nb::gil_scoped_release released;
+  const without_gil released;
   bool is_earlier = false;
   try {
     if (where.device >= 0 && backend == impl::cpu) return run_on_copies(where, work);
@@ -233,8 +239,8 @@ void call::run(detail::function_ref<void(worker&)> work) {
         if (x.device >= 0 || x.stays_on_host) continue;
         relocate(x, [&](const char* from, std::size_t bytes) {
           char* to = worker.allocate(static_cast<std::int64_t>(bytes));
-          detail::gpu::queue_upload(to, std::as_bytes(std::span{from, bytes}),
-                                    worker.ctx().stream());
+          const std::vector<char> now(from, from + bytes);  // Pinned memory would be read later.
+          detail::gpu::queue_upload(to, std::as_bytes(std::span{now}), worker.ctx().stream());
           return to;
         });
       }
@@ -252,24 +258,30 @@ void call::run_on_copies(const place& where, detail::function_ref<void(worker&)>
   worker device{impl::raw, where};
   require_no_capture(device, "impl is 'cpu'");
   worker host{impl::cpu, {}};
-  struct copy {
-    char* on_device;
-    char* on_host;
-    std::size_t bytes;
-  };
-  std::vector<copy> written;
+  std::vector<std::pair<array*, layout>> written;
   for (array& x : arrays()) {
     if (x.device < 0) continue;
+    if (x.is_written) written.emplace_back(&x, layout{{x.data, x.type}, x.dims});
     relocate(x, [&](char* from, std::size_t bytes) {
       char* to = host.allocate(static_cast<std::int64_t>(bytes));
       if (!x.is_made) device.read(to, from, bytes);
-      if (x.is_written) written.push_back({from, to, bytes});
       return to;
     });
   }
   work(host);
   if (host.has_failed()) host.ctx().synchronize();
-  for (const copy& one : written) device.state().copy(one.on_device, one.on_host, one.bytes);
+  for (const auto& [x, original] : written) {
+    // Other streams may be writing the gaps between its elements.
+    const auto bytes_of_elements =
+        static_cast<std::size_t>(size_of(x->dims) * about(x->type).bytes);
+    relocate(*x, [&](const char* from, std::size_t bytes) {
+      char* to = bytes == bytes_of_elements ? extent_of(original).begin
+                                            : device.allocate(static_cast<std::int64_t>(bytes));
+      device.state().copy(to, from, bytes);
+      return to;
+    });
+    if (x->data != original.data) device.convert({{x->data, x->type}, x->dims}, original);
+  }
 }
 
 void call::require_no_capture(const worker& worker, const std::string& why) const {

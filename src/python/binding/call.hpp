@@ -30,8 +30,8 @@ class call {
   /// `out` once its shape is checked; or else a new array, whose axes are ordered as `like`'s.
   array& result(array* out, const shape& sizes, dtype type, const axes& like = {});
 
-  /// Refuses x unless `type` holds its values. Python's own numbers and lists are given that type.
-  /// `of` names the array that has it.
+  /// Refuses x unless `type` holds its values. Python's own numbers and lists, and a coefficient on
+  /// the host, are given that type. `of` names the array that has it.
   void require_fit(array& x, dtype type, const array& of) const;
 
   /// x's axes, stretched to the shape. `of` says whose that is.

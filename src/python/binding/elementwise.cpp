@@ -57,7 +57,7 @@ class coefficient {
                   "a has shape " + text_of(shape_of(a.dims)) + " but must be one number");
     }
     a.dims.clear();
-    a.stays_on_host = a.is_builtin = a.device < 0;  // It is rounded as a Python number is.
+    a.stays_on_host = a.device < 0;
     call.require_fit(a, type, target);
     type_ = about(type).working;
   }

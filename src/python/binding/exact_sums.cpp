@@ -47,6 +47,13 @@ nb::tuple total_of(nb::handle first, nb::handle second, nb::handle backend) {
   return nb::make_tuple(call.finish(total), total.device >= 0);
 }
 
+/// Refuses to read a queued total while its library's current stream is captured.
+void require_readable(nb::handle words) {
+  call call{"ExactSum", nb::none()};
+  call.take("x", words);
+  call.run([&](worker& worker) { call.require_no_capture(worker, "the sum is on a GPU"); });
+}
+
 /// Refuses bytes that the library cannot have written, on which its arithmetic could overflow.
 exact_sum sum_in(const void* bytes, std::size_t size) {
   fixed_point total{};
@@ -65,6 +72,7 @@ exact_sum sum_in(const void* bytes, std::size_t size) {
 void bind_exact_sums(nb::module_& module) {
   module.attr("TOTAL_BYTES") = sizeof(exact_sum);
   define(module, "total_of", total_of);
+  define(module, "require_readable", require_readable);
   module.def("add_total", [](nb::bytearray into, const nb::bytes& other) {
     const exact_sum sum = sum_in(into.data(), into.size()) + sum_in(other.data(), other.size());
     std::memcpy(into.data(), &sum, sizeof sum);

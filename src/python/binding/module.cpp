@@ -3,6 +3,7 @@
 #include <twinvec/version.hpp>
 
 #include "call.hpp"
+#include "without_gil.hpp"
 
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   using namespace twinvec::python;
@@ -22,14 +23,14 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   define(
       module, "available", +[](nb::handle backend) {
         const call call{"available", backend};
-        const nb::gil_scoped_release released;
+        const without_gil released;
         return twinvec::available(call.backend_for({}));
       });
   module.def("order_streams", [](int device, nb::handle earlier, nb::handle later) {
     order_streams({device, stream_in(earlier)}, stream_in(later));
   });
   module.def("synchronize", [] {
-    const nb::gil_scoped_release released;
+    const without_gil released;
     try {
       synchronize_devices();
     } catch (...) {

@@ -49,6 +49,11 @@ void scatter(worker& worker, const layout& index, const layout& x, const layout&
 nb::object scatter_add(nb::handle target, nb::handle positions, nb::handle terms,
                        nb::handle backend) {
   call call{"scatter_add", backend};
+  if (nb::isinstance<nb::tuple>(positions)) {
+    call.refuse(PyExc_TypeError,
+                "index is a tuple, which NumPy would spread over the axes; "
+                "use a list or an array of rows, or flatten the table");
+  }
   array& table = call.take_target("table", target);
   const array& index = call.take("index", positions);
   array& x = call.take("rows", terms);
@@ -89,8 +94,9 @@ nb::object bincount(nb::handle positions, nb::handle weights, bool counts, std::
       call.require_no_capture(worker, "length is not given");
       found = bounds_of(worker, index);
     });
-    if (found.least < 0) call.refuse(PyExc_ValueError, "x has a negative element");
+    if (found.least < 0) call.refuse(PyExc_ValueError, "x has an element below 0 or beyond int64");
     length = size_of(index.dims) == 0 ? 0 : std::min(found.greatest, INT64_MAX - 1) + 1;
+    length = std::max(length, minlength);
   }
   call call{"bincount", backend};
   const array& index = call.take("x", positions);
@@ -106,7 +112,7 @@ nb::object bincount(nb::handle positions, nb::handle weights, bool counts, std::
   }
   if (is_complex(x.type)) call.refuse(PyExc_TypeError, "weights is complex; use scatter_add");
   const dtype type = counts ? dtype::int64 : is_short(x.type) ? dtype::float32 : dtype::float64;
-  const array& result = call.result(nullptr, {std::max(length, minlength)}, type);
+  const array& result = call.result(nullptr, {length}, type);
   call.run([&](worker& worker) {
     call.require_exact(worker, x, type);
     fill(worker, result, 0);

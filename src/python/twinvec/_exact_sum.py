@@ -30,7 +30,7 @@ class ExactSum:
         self._total = bytearray(_core.TOTAL_BYTES)
         self._queued: list[Any] = []
         self._lock = threading.Lock()
-        if x is not None:
+        if x is not None or y is not None:
             self.add(x, y, impl=impl)
 
     def add(self, x: Any, y: Any = None, *, impl: Impl | None = None) -> ExactSum:
@@ -106,6 +106,7 @@ class ExactSum:
     def _collect(self) -> None:
         with self._lock:
             if self._queued:
+                _core.require_readable(self._queued[-1])
                 _core.synchronize()  # They may be on any streams.
             while self._queued:
                 self._add_words(self._queued.pop())

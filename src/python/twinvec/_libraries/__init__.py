@@ -1,7 +1,9 @@
 """What differs between the array libraries. A module here is imported with its first array."""
 
+import contextlib
 import functools
 import importlib
+import sys
 from typing import Any, Literal
 
 from .base import Compressed, Library
@@ -28,7 +30,7 @@ class _ByType(dict[type, Library]):
         name = next((_ADAPTERS[package] for package in packages if package in _ADAPTERS), None)
         if name is None and hasattr(kind, "__array__"):
             name = "numpy"
-        self[kind] = BUILTIN if name is None else _load(name)
+        self[kind] = BUILTIN if name is None or issubclass(kind, tuple) else _load(name)
         return self[kind]
 
 
@@ -37,6 +39,8 @@ BY_TYPE = _ByType()
 
 def dtype_name(dtype: Any) -> str:
     """NumPy's name for a dtype of any of the libraries, a Python type, or a name."""
-    name = str(getattr(dtype, "__name__", dtype)).removeprefix("torch.")
-    return {"float": "float64", "int": "int64", "complex": "complex128", "double": "float64",
-            "f4": "float32", "f8": "float64", "i8": "int64"}.get(name, name)
+    if "numpy" in sys.modules:
+        with contextlib.suppress(TypeError, ValueError):
+            return str(sys.modules["numpy"].dtype(dtype).name)
+    name = ascii(getattr(dtype, "__name__", dtype)).strip("'").removeprefix("torch.")
+    return {"float": "float64", "int": "int64", "complex": "complex128"}.get(name, name)

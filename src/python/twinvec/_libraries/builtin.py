@@ -78,7 +78,10 @@ class Builtin(Library):
         if x.__dlpack_device__()[0] not in _DLPACK_HOST_DEVICES:
             raise TypeError("is on a device, but of no library that twinvec knows; "
                             "pass it through from_dlpack of PyTorch, CuPy or JAX")
-        return x.__dlpack__()
+        try:
+            return x.__dlpack__(max_version=(1, 0))  # Which a read-only array needs.
+        except TypeError:
+            return x.__dlpack__()
 
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
               order: Shape | None) -> tuple[Any, object]:

@@ -53,6 +53,8 @@ class Jax(Library):
             if len(x.devices()) > 1:
                 raise ValueError("is spread over several devices; add its shards to an ExactSum, "
                                  "or move it to one with jax.device_put")
+            if x.sharding.memory_kind != "device":  # The host reads it, and waits on no stream.
+                x.block_until_ready()
             return x.__dlpack__(stream=_stream_of(x))
         except (AttributeError, BufferError, RuntimeError) as error:
             raise TypeError(f"cannot be read: {error}") from None
@@ -80,7 +82,8 @@ class Jax(Library):
         arrays = [x for x in inputs if isinstance(x, jax.Array)]
         with jax.enable_x64(True), jax.ensure_compile_time_eval():
             if isinstance(result, numpy.ndarray):
-                return jax.device_put(result, next(iter(arrays[0].devices())))
+                devices = [next(iter(x.devices())) for x in arrays if x.committed]
+                return jax.device_put(result, *devices[:1])
             ready = jax.dlpack.from_dlpack(_Written(result))
             _hold(ready, *(x for x in arrays if x.devices() == ready.devices()))
             return ready

@@ -14,13 +14,16 @@ class NumPy(Library):
 
     def expose(self, x: Any, is_written: bool) -> object:
         if type(x) is not numpy.ndarray:
-            if isinstance(x, numpy.ma.MaskedArray):
-                raise TypeError("is a masked array, whose mask would be lost; "
-                                "pass its .filled(numpy.nan) to a nan function")
             if hasattr(x, "tocsr"):
                 raise TypeError("is sparse, which only matvec's x1 may be")
             if is_written and not isinstance(x, numpy.ndarray):
                 raise TypeError(f"is a {type(x).__name__}, which cannot be written; use an array")
+            x = numpy.asanyarray(x)
+            if isinstance(x, numpy.ma.MaskedArray):
+                raise TypeError("is a masked array, whose mask would be lost; "
+                                "pass its .filled(numpy.nan) to a nan function")
+            if x.dtype.kind == "O":
+                raise TypeError("gives an array of objects; convert it to one type of number")
             x = numpy.asarray(x)
         if x.dtype.kind == "V" and x.dtype.name == "bfloat16":  # A buffer has no format for it.
             return Exposed(x.view(numpy.uint16), dtype="bfloat16")

@@ -16,6 +16,7 @@ from .base import RESULT_FORMATS, Compressed, Exposed, Library, Shape
 
 _empty_on_current_gpu = _C._dynamo.guards._empty_strided_cuda
 _DTYPES = {name: getattr(torch, name) for name in RESULT_FORMATS}
+_TRACERS = (_C._TorchDispatchModeKey.FAKE, _C._TorchDispatchModeKey.PROXY)
 _REMEDY = "pass its .detach(), or call twinvec inside a torch.autograd.Function"
 
 
@@ -30,13 +31,17 @@ def _strides(shape: Shape, order: Shape | None) -> Shape:
 
 class Torch(Library):
     def expose(self, x: Any, is_written: bool) -> object:
+        if not isinstance(x, torch.Tensor):
+            raise TypeError(f"is a {type(x).__name__}, where it needs a tensor")
         if x.requires_grad and torch.is_grad_enabled():
             raise TypeError("requires a gradient, which twinvec does not compute; "
                             f"use torch.no_grad(), {_REMEDY}")
         if forward_ad._current_level >= 0 and forward_ad.unpack_dual(x).tangent is not None:
             raise TypeError(f"has a forward gradient, which twinvec does not compute; {_REMEDY}")
-        if _C._is_tracing():
-            raise TypeError("is traced by torch.jit, which would not record this call")
+        if (_C._is_tracing() or _C._are_functorch_transforms_active()
+                or (_C._len_torch_dispatch_stack() and any(map(_C._get_dispatch_mode, _TRACERS)))):
+            raise TypeError("is used under torch.jit, torch.func, torch.export or make_fx, which "
+                            "would not record this call; make it outside")
         try:
             capsule = to_dlpack(x)
         except (BufferError, RuntimeError) as error:
@@ -70,7 +75,7 @@ class Torch(Library):
             torch.autograd.graph.increment_version(x)
 
     def compressed(self, x: Any) -> Compressed | None:
-        if x.layout == torch.strided:
+        if not isinstance(x, torch.Tensor) or x.layout == torch.strided:
             return None
         if x.layout not in (torch.sparse_csr, torch.sparse_csc) or x.ndim != 2:
             raise TypeError(f"twinvec.matvec: x1 is {x.layout} with {x.ndim} axes; "
