@@ -87,6 +87,7 @@ class device_scope {
   void leave() const noexcept;
 
   int device_;
+  int outer_device_ = -1;  ///< Of the scope around this one. With the same, there is nothing to do.
   int callers_capture_mode_ = 0;
   bool pushed_ = false;
 };

@@ -66,6 +66,9 @@ struct context_stack {
       driver_function<decltype(cuDevicePrimaryCtxRelease)>("cuDevicePrimaryCtxRelease");
 };
 
+/// That of the thread's innermost `device_scope`.
+thread_local int scoped_device = -1;
+
 const context_stack& contexts() {
   static const context_stack functions;
   return functions;
@@ -159,6 +162,8 @@ int current_device() {
 }
 
 void device_scope::enter() {
+  outer_device_ = scoped_device;
+  if (outer_device_ == device_) return;
   CUcontext current = nullptr;
   if (contexts().top(&current) != CUDA_SUCCESS || current == nullptr ||
       current_device() != device_) {
@@ -171,9 +176,12 @@ void device_scope::enter() {
   cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
   static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode));
   callers_capture_mode_ = mode;
+  scoped_device = device_;
 }
 
 void device_scope::leave() const noexcept {
+  if (outer_device_ == device_) return;
+  scoped_device = outer_device_;
   auto mode = static_cast<cudaStreamCaptureMode>(callers_capture_mode_);
   static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode));
   if (!pushed_) return;

@@ -13,6 +13,15 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+constexpr const char* exchange_name = "dlpack_exchange_api";
+
+/// The start of DLPack's `DLPackExchangeAPI`, in major version 1.
+struct exchange_table {
+  std::uint32_t version[2];
+  void* unused[4];
+  int (*describe)(void* object, nb::dlpack::dltensor* tensor);
+};
+
 std::optional<dtype> dtype_of(kind wanted, bool is_signed, std::int64_t bytes) {
   return find_dtype([&](dtype type) {
     const dtype_facts& facts = about(type);
@@ -54,8 +63,9 @@ dtype supported(std::optional<dtype> type, nb::handle object) {
 }  // namespace
 
 void array::read(nb::handle exposed) {
+  if (PyCapsule_IsValid(exposed.ptr(), exchange_name) != 0) return read_in_place(exposed);
   if (!PyTuple_Check(exposed.ptr())) {
-    return PyCapsule_CheckExact(exposed.ptr()) ? read_dlpack(exposed) : read_buffer(exposed);
+    return PyCapsule_CheckExact(exposed.ptr()) ? read_capsule(exposed) : read_buffer(exposed);
   }
   read(exposed.attr("source"));
   if (nb::cast<bool>(exposed.attr("negated"))) twists |= negated;
@@ -99,24 +109,50 @@ void array::describe_buffer() {
   }
 }
 
-void array::read_dlpack(nb::handle capsule) {
+void array::read_capsule(nb::handle capsule) {
   if (!nb::try_cast(capsule, tensor_, /*convert=*/false)) {
     throw failure{PyExc_TypeError, "gave a DLPack capsule that cannot be read"};
   }
-  switch (tensor_.device_type()) {
+  describe_tensor({const_cast<void*>(tensor_.data()),
+                   {tensor_.device_type(), tensor_.device_id()},
+                   static_cast<std::int32_t>(tensor_.ndim()),
+                   tensor_.dtype(),
+                   const_cast<std::int64_t*>(tensor_.shape_ptr()),
+                   const_cast<std::int64_t*>(tensor_.stride_ptr())});
+}
+
+void array::read_in_place(nb::handle exchange) {
+  const auto* functions =
+      static_cast<const exchange_table*>(PyCapsule_GetPointer(exchange.ptr(), exchange_name));
+  nb::dlpack::dltensor tensor;
+  if (functions->version[0] != 1) {
+    throw failure{PyExc_TypeError, "needs a newer version of DLPack; upgrade twinvec"};
+  }
+  if (functions->describe(object.ptr(), &tensor) != 0) {
+    const nb::python_error cause;
+    const std::string text =
+        nb::str{cause.value()}.c_str();  // A stack trace follows its first line.
+    throw failure{PyExc_TypeError, "is not a dense tensor with memory of its own: " +
+                                       text.substr(0, text.find('\n'))};
+  }
+  describe_tensor(tensor);
+}
+
+void array::describe_tensor(const nb::dlpack::dltensor& tensor) {
+  switch (tensor.device.device_type) {
     case nb::device::cpu::value:
     case nb::device::cuda_host::value: break;
     case nb::device::cuda::value:
-    case nb::device::cuda_managed::value: device = tensor_.device_id(); break;
+    case nb::device::cuda_managed::value: device = tensor.device.device_id; break;
     default: throw failure{PyExc_ValueError, "is neither on the host nor on a CUDA GPU"};
   }
-  type = supported(dtype_of(tensor_.dtype()), object);
-  data = static_cast<char*>(const_cast<void*>(tensor_.data()));
-  dims.resize(tensor_.ndim());
+  type = supported(dtype_of(tensor.dtype), object);
+  data = tensor.data != nullptr ? static_cast<char*>(tensor.data) + tensor.byte_offset : nullptr;
+  dims.resize(tensor.ndim);
   for (std::size_t k = 0; k < dims.size(); ++k) {
     // Unsigned, which also undoes CuPy's unsigned division of a negative stride.
-    const std::uint64_t stride = static_cast<std::uint64_t>(tensor_.stride(k)) * about(type).bytes;
-    dims[k] = {static_cast<std::int64_t>(tensor_.shape(k)), static_cast<std::int64_t>(stride)};
+    const std::uint64_t stride = static_cast<std::uint64_t>(tensor.strides[k]) * about(type).bytes;
+    dims[k] = {tensor.shape[k], static_cast<std::int64_t>(stride)};
   }
   if (data == nullptr && size_of(dims) != 0) {
     throw failure{PyExc_TypeError, "has no memory of its own"};

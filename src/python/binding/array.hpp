@@ -47,7 +47,10 @@ class array : public layout {
  private:
   void read_buffer(nb::handle source);
   void describe_buffer();
-  void read_dlpack(nb::handle capsule);
+  void read_capsule(nb::handle capsule);
+  /// Through the functions that `object`'s type exports, which allocate nothing.
+  void read_in_place(nb::handle exchange);
+  void describe_tensor(const nb::dlpack::dltensor& tensor);
 
   Py_buffer buffer_{};
   nb::ndarray<nb::ro> tensor_;

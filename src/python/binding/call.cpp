@@ -222,8 +222,7 @@ void call::run(detail::function_ref<void(worker&)> work) {
   const array& first = leader();
   place where{first.device};
   if (where.device >= 0) {
-    const nb::object stream =
-        first.library.attr(libraries::get().stream)(first.object, first.device);
+    const nb::object stream = first.library.attr(libraries::get().stream)(first.device);
     where.stream = stream_in(stream);
   }
   const impl backend = backend_for(where);

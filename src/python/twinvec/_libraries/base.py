@@ -45,7 +45,10 @@ class Library(abc.ABC):
 
     @abc.abstractmethod
     def expose(self, x: Any, is_written: bool) -> object:
-        """A DLPack capsule, a buffer or an `Exposed` for x's own memory, ready on `stream`."""
+        """What describes x's own memory, ready on `stream`.
+
+        That is a DLPack capsule, a buffer, the type's __dlpack_c_exchange_api__ or an `Exposed`.
+        """
 
     @abc.abstractmethod
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
@@ -55,8 +58,8 @@ class Library(abc.ABC):
         `device` is -1 for the host. `order` has the axes from the outermost in memory, as a wish.
         """
 
-    def stream(self, like: Any, device: int) -> int:
-        """The cudaStream_t for work on the device."""
+    def stream(self, device: int) -> int:
+        """The cudaStream_t for work on a device whose array has been exposed."""
         return 0
 
     def finish(self, result: Any, *inputs: object) -> Any:

@@ -24,7 +24,7 @@ class CuPy(Library):
             result = empty_in_order(cupy, shape, dtype, order)
         return result, result.__dlpack__(stream=-1)
 
-    def stream(self, like: Any, device: int) -> int:
+    def stream(self, device: int) -> int:
         stream: int = cupy.cuda.get_current_stream(device).ptr
         return stream
 

@@ -15,7 +15,7 @@ from .base import Exposed, Library, Shape
 # JAX keeps a computation's arguments until it has run, and this one runs after the result is ready.
 # So no input is freed or donated while a kernel still reads it.
 _hold = jax.jit(lambda result, *inputs: jax.numpy.zeros(()), keep_unused=True)
-_streams: dict[object, int] = {}
+_streams: dict[int, int] = {}
 
 
 def _stream_of(x: Any) -> int | None:
@@ -23,7 +23,8 @@ def _stream_of(x: Any) -> int | None:
     if device.platform == "cpu":
         return None
     # JAX gives another of its streams each time.
-    return _streams.setdefault(device, device.get_stream_for_external_ready_events())
+    return _streams.setdefault(device.local_hardware_id,
+                               device.get_stream_for_external_ready_events())
 
 
 class _Written:
@@ -72,8 +73,8 @@ class Jax(Library):
                 raise MemoryError(f"does not fit: {error}") from None
         return result, self.expose(result, False)
 
-    def stream(self, like: Any, device: int) -> int:
-        return _stream_of(like) or 0
+    def stream(self, device: int) -> int:
+        return _streams[device]
 
     def indexes_with_int32(self) -> bool:
         return not jax.config.jax_enable_x64  # Indexing with an int64 then fails.

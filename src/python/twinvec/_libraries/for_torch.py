@@ -15,6 +15,8 @@ from torch.utils.dlpack import to_dlpack
 from .base import RESULT_FORMATS, Compressed, Exposed, Library, Shape
 
 _empty_on_current_gpu = _C._dynamo.guards._empty_strided_cuda
+_EXCHANGE = getattr(torch.Tensor, "__dlpack_c_exchange_api__", None)  # Older versions have none.
+_HAS_ONE_GPU = torch.cuda.device_count() == 1
 _DTYPES = {name: getattr(torch, name) for name in RESULT_FORMATS}
 _TRACERS = (_C._TorchDispatchModeKey.FAKE, _C._TorchDispatchModeKey.PROXY)
 _REMEDY = "pass its .detach(), or call twinvec inside a torch.autograd.Function"
@@ -31,7 +33,7 @@ def _strides(shape: Shape, order: Shape | None) -> Shape:
 
 class Torch(Library):
     def expose(self, x: Any, is_written: bool) -> object:
-        if not isinstance(x, torch.Tensor):
+        if type(x) is not torch.Tensor and not isinstance(x, torch.Tensor):  # The first is quicker.
             raise TypeError(f"is a {type(x).__name__}, where it needs a tensor")
         if x.requires_grad and torch.is_grad_enabled():
             raise TypeError("requires a gradient, which twinvec does not compute; "
@@ -43,18 +45,18 @@ class Torch(Library):
             raise TypeError("is used under torch.jit, torch.func, torch.export or make_fx, which "
                             "would not record this call; make it outside")
         try:
-            capsule = to_dlpack(x)
+            source = _EXCHANGE or to_dlpack(x)
         except (BufferError, RuntimeError) as error:
             raise TypeError(f"is not a dense tensor with memory of its own: {error}") from None
-        if x.is_neg() or (x.dtype.is_complex and x.is_conj()):  # DLPack drops these bits.
-            return Exposed(capsule, negated=x.is_neg(), conjugated=x.is_conj())
-        return capsule
+        if x.is_neg() or x.is_conj():  # DLPack drops these bits.
+            return Exposed(source, negated=x.is_neg(), conjugated=x.is_conj())
+        return source
 
     def empty(self, like: Any, device: int, shape: Shape, dtype: str,
               order: Shape | None) -> tuple[Any, object]:
         strides = shape and _strides(shape, order)
         try:
-            if device >= 0 and device == _C._cuda_getDevice():
+            if device >= 0 and (_HAS_ONE_GPU or device == _C._cuda_getDevice()):
                 result = _empty_on_current_gpu(shape, strides, _DTYPES[dtype])
             else:
                 result = torch.empty_strided(shape, strides, dtype=_DTYPES[dtype],
@@ -65,9 +67,8 @@ class Torch(Library):
             raise
         return result, result.data_ptr() if order is None else to_dlpack(result)
 
-    def stream(self, like: Any, device: int) -> int:
-        stream: int = _C._cuda_getCurrentRawStream(device)
-        return stream
+    # A build without CUDA has none, and needs none.
+    stream: Any = getattr(_C, "_cuda_getCurrentRawStream", None)
 
     def note_write(self, x: Any) -> None:
         # So that autograd notices if it had saved the old values.
