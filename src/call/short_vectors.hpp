@@ -15,8 +15,9 @@ namespace twinvec::detail {
 /// Whether x is `size` aligned T side by side, which the host can use.
 template <class T>
 bool is_plain(const any_view& x, std::size_t size) {
-  return x.type == code_of<T> && x.element_bytes == sizeof(T) && x.size == size && x.stride == 1 &&
-         x.pointer != nullptr && reinterpret_cast<std::uintptr_t>(x.pointer) % alignof(T) == 0 &&
+  return x.type == code_of<T> && x.element_bytes == sizeof(T) && x.size == size &&
+         (x.stride == 1 || size == 1) && x.pointer != nullptr &&
+         reinterpret_cast<std::uintptr_t>(x.pointer) % alignof(T) == 0 &&
          (x.on_host || allocation_at(x.pointer).kind != allocation::device);
 }
 

@@ -5,8 +5,9 @@
 
 namespace twinvec::detail::cpu::TWINVEC_SIMD {
 
-/// Takes the next `count` elements, which are those from number `i` on, into the first lanes.
-template <class Totals, class Op>
+/// Takes the next `count` elements, which are those from number `i` on, into the first lanes. With
+/// `Pads`, the other lanes take zeros.
+template <bool Pads, class Totals, class Op>
 void take_elements(Totals& totals, const Op& op, const cursor<Op>& next, std::int64_t i, int count,
                    doubles origin) {
   using positions = positions_in<Totals>;
@@ -15,12 +16,14 @@ void take_elements(Totals& totals, const Op& op, const cursor<Op>& next, std::in
   next.template visit<Totals::lanes>(op, count, [&](auto... x) {
     return totals.take(op, lane + static_cast<lane_of<positions>>(i), origin, x...);
   });
-  if (__builtin_constant_p(count) && count == Totals::lanes) return;
+  if (Pads || (__builtin_constant_p(count) && count == Totals::lanes)) return;
   Totals::for_each_field([&](auto& now, auto old) { now = lane < count ? now : old; }, totals,
                          before);
 }
 
-template <class Totals, class Op>
+/// `Alone` is for a short sum that no other row follows, and whose sign does not matter if it is
+/// zero.
+template <class Totals, bool Alone = false, class Op>
 Totals fold_row(const Op& op, cursor<Op> next, std::int64_t size, doubles origin) {
   constexpr int lanes = Totals::lanes;
   // Independent totals hide the latency of a step, where that is short and registers allow.
@@ -32,11 +35,11 @@ Totals fold_row(const Op& op, cursor<Op> next, std::int64_t size, doubles origin
     cursor<Op> first = next.contiguous();
     const auto take_turns = [&](const Op& known) {
       for (; i + turn <= size; i += turn) {
-        first.moved(i).template read_ahead<turn>();
+        if (!Alone) first.moved(i).template read_ahead<turn>();
         TWINVEC_UNROLLED
         for (int k = 0; k < streams; ++k) {
           const std::int64_t at = i + std::int64_t{k} * lanes;
-          take_elements(totals[k], known, first.moved(at), at, lanes, origin);
+          take_elements<Alone>(totals[k], known, first.moved(at), at, lanes, origin);
         }
       }
     };
@@ -51,9 +54,9 @@ Totals fold_row(const Op& op, cursor<Op> next, std::int64_t size, doubles origin
   }
   for (; i < size; i += lanes) {
     cursor<Op> here = next.moved(i);
-    here.template read_ahead<lanes>();
-    take_elements(totals[0], op, here, i, static_cast<int>(lesser<std::int64_t>(size - i, lanes)),
-                  origin);
+    if (!Alone) here.template read_ahead<lanes>();
+    take_elements<Alone>(totals[0], op, here, i,
+                         static_cast<int>(lesser<std::int64_t>(size - i, lanes)), origin);
   }
   return totals[0];
 }
