@@ -41,6 +41,18 @@ tv::context with_threads(int threads) {
 
 }  // namespace
 
+TEST_CASE("very short vectors are right in one lane and in all [cpu]") {
+  tv::context ctx{tv::impl::cpu};
+  generator random{139};
+  for (const reduction op : {reduction::sum, reduction::dot, reduction::asum, reduction::nrm2}) {
+    for (const type element : float_and_double) {
+      for (std::size_t trial = 0; trial < 400; ++trial) {
+        check_reduction(ctx, mixed(random, op, element, 1 + trial % 20));
+      }
+    }
+  }
+}
+
 TEST_CASE("tiles of short rows are right for every reduction and type [cpu]") {
   tv::context ctx{tv::impl::cpu};
   generator random{140};

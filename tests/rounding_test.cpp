@@ -29,9 +29,9 @@ real sum_with_no_bound(const problem& task) {
 }
 
 /// How many of the two forms of the reduction took the second pass.
-std::uint64_t second_passes_of(tv::context& ctx, const problem& task) {
+std::uint64_t second_passes_of(tv::context& ctx, const problem& task, const placement& where = {}) {
   const std::uint64_t before = ctx.second_passes();
-  check_reduction(ctx, task);
+  check_reduction(ctx, task, where);
   return ctx.second_passes() - before;
 }
 
@@ -149,14 +149,16 @@ BACKEND_TEST("ordinary data is settled by the first pass") {
 
 BACKEND_TEST("a tie that two doubles cannot see broken takes the second pass") {
   keep_every_check();
+  // The kernel that cpu has for short contiguous vectors sees further.
+  const placement where{{.stride = ctx.backend() == tv::impl::cpu ? 2 : 1}};
   for (const type element : float_and_double) {
     for (const reduction op : rounding_reductions) {
       if (small_scale() && op != reduction::stddev) continue;
       // The first pass may settle a nudge towards the even side, or be exact in a lucky order.
       std::uint64_t passes = 0;
       for (std::uint64_t seed = 0; seed < 4 && passes == 0; ++seed) {
-        passes += second_passes_of(ctx, generator{seed}.tie(op, element, nudge::above));
-        passes += second_passes_of(ctx, generator{seed}.tie(op, element, nudge::below));
+        passes += second_passes_of(ctx, generator{seed}.tie(op, element, nudge::above), where);
+        passes += second_passes_of(ctx, generator{seed}.tie(op, element, nudge::below), where);
       }
       CHECK_MESSAGE(passes > 0, name_of(op), " of ", name_of(element));
     }

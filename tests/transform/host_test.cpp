@@ -122,7 +122,8 @@ TEST_CASE("a host function's sum is rounded once, whatever the terms") {
   CHECK((bits(nan) & 0x7fffffff) > bits(infinity));
   CHECK(bits(tv::transform_sum(ctx, same, std::vector<float>{})) == 0);
   CHECK(ctx.second_passes() == 0);
-  CHECK(tv::transform_sum(ctx, same, std::vector{1e300, 1e200, 3.0, -1e300, -1e200}) == 3);
+  const std::vector wide{1e300, 1e200, 1e100, 1e50, 3.0, -1e300, -1e200, -1e100, -1e50};
+  CHECK(tv::transform_sum(ctx, same, wide) == 3);
   CHECK(ctx.second_passes() == 1);
 }
 
