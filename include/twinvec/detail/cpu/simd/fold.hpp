@@ -16,9 +16,28 @@ void take_elements(Totals& totals, const Op& op, const cursor<Op>& next, std::in
   next.template visit<Totals::lanes>(op, count, [&](auto... x) {
     return totals.take(op, lane + static_cast<lane_of<positions>>(i), origin, x...);
   });
-  if (Pads || (__builtin_constant_p(count) && count == Totals::lanes)) return;
+  if (Pads) return;
   Totals::for_each_field([&](auto& now, auto old) { now = lane < count ? now : old; }, totals,
                          before);
+}
+
+/// Sets `all` to the total of the first `end` elements, whose vectors go to the streams in turn.
+/// Those are no array, and are not copied whole, as g++ 12 would then keep them in memory.
+template <bool Alone, class Op, class Totals, class... Others>
+void take_turns(Totals& all, const Op& op, cursor<Op> first, std::int64_t end, doubles origin,
+                Others... others) {
+  constexpr int lanes = Totals::lanes;
+  Totals totals;
+  for (std::int64_t i = 0; i < end;) {
+    if (!Alone) first.moved(i).template read_ahead<lanes * (1 + sizeof...(Others))>();
+    const auto take = [&](Totals& stream) {
+      take_elements<true>(stream, op, first.moved(i), i, lanes, origin);
+      i += lanes;
+    };
+    (take(totals), ..., take(others));
+  }
+  (totals.merge(others), ...);
+  Totals::for_each_field([](auto& to, auto x) { to = x; }, all, totals);
 }
 
 /// `Alone` is for a short sum that no other row follows, and whose sign does not matter if it is
@@ -27,38 +46,32 @@ template <class Totals, bool Alone = false, class Op>
 Totals fold_row(const Op& op, cursor<Op> next, std::int64_t size, doubles origin) {
   constexpr int lanes = Totals::lanes;
   // Independent totals hide the latency of a step, where that is short and registers allow.
-  constexpr int streams = Totals::fields == 1 ? 4 : Totals::fields <= 3 ? 2 : 1;
-  constexpr int turn = streams * lanes;
-  Totals totals[streams];
+  constexpr bool adds_one_input = cursor<Op>::inputs == 1 && requires { typename Op::real; };
+  constexpr int streams = Totals::fields <= (adds_one_input ? 2 : 1) ? 4
+                          : Totals::fields <= 3                      ? 2
+                                                                     : 1;
+  Totals totals;
   std::int64_t i = 0;
   if (size >= std::int64_t{4} * lanes && next.is_contiguous()) {
-    cursor<Op> first = next.contiguous();
-    const auto take_turns = [&](const Op& known) {
-      for (; i + turn <= size; i += turn) {
-        if (!Alone) first.moved(i).template read_ahead<turn>();
-        TWINVEC_UNROLLED
-        for (int k = 0; k < streams; ++k) {
-          const std::int64_t at = i + std::int64_t{k} * lanes;
-          take_elements<Alone>(totals[k], known, first.moved(at), at, lanes, origin);
-        }
-      }
+    i = size & -(streams * lanes);
+    const auto take_all = [&]<std::size_t... K>(const Op& known, std::index_sequence<K...>) {
+      take_turns<Alone>(totals, known, next.contiguous(), i, origin, (void(K), Totals{})...);
     };
+    constexpr std::make_index_sequence<streams - 1> others;
     // The shortest steps, those of a real dot product, are a fifth shorter with no sign to flip.
     if constexpr (requires { Op::is_dot; } && Totals::fields <= 3) {
-      op.flip == 0 ? take_turns(Op{}) : take_turns(op);
+      op.flip == 0 ? take_all(Op{}, others) : take_all(op, others);
     } else {
-      take_turns(op);
+      take_all(op, others);
     }
-    TWINVEC_UNROLLED
-    for (int k = 1; k < streams; ++k) totals[0].merge(totals[k]);
   }
   for (; i < size; i += lanes) {
     cursor<Op> here = next.moved(i);
     if (!Alone) here.template read_ahead<lanes>();
-    take_elements<Alone>(totals[0], op, here, i,
+    take_elements<Alone>(totals, op, here, i,
                          static_cast<int>(lesser<std::int64_t>(size - i, lanes)), origin);
   }
-  return totals[0];
+  return totals;
 }
 
 /// Merges the lanes of each of `count` totals, and leaves that of the k-th in lane k of the first.
