@@ -142,6 +142,19 @@ TEST_CASE("a scan is right when threads cut its rows or its columns [cpu]") {
   }
 }
 
+TEST_CASE("a prefix of floats that a double would round to a tie is rounded once [cpu]") {
+  tv::context ctx{tv::impl::cpu};
+  for (const real first : {1.0L, 1 + 0x1p-23L}) {
+    for (const real nudge : {0x1p-70L, -0x1p-70L}) {
+      for (std::size_t zeros = 0; zeros < 9; ++zeros) {
+        numbers x(100);
+        std::ranges::copy(numbers{first, 0x1p-24L, nudge}, &x[zeros]);
+        check_scan(ctx, {type::f32, zeros % 2 == 0, {x}});
+      }
+    }
+  }
+}
+
 TEST_CASE("every 16-bit number is widened, scaled and rounded as by its own conversions [cpu]") {
   tv::context ctx{tv::impl::cpu};
   const auto check = [&]<class T>(T) {

@@ -11,11 +11,11 @@ struct unpacked {
   words exponent;
 };
 
-/// At least 1, as subnormals have the scale of the least normal number.
-inline words field_of(doubles x) {
+/// At least that of the least normal number, whose scale subnormals have.
+inline words field_of(doubles x, int least_normal = 1) {
   // Not every instruction set has the greater of 64-bit numbers.
   const auto halves = as<vec<std::int32_t>>(bits_of(absolute(x)) >> 52);
-  const auto least = as<vec<std::int32_t>>(splat<words>(1));
+  const auto least = as<vec<std::int32_t>>(splat<words>(least_normal));
   return as<words>(halves < least ? least : halves);
 }
 

@@ -2,7 +2,7 @@
 // The kernels of a scan.
 
 #include "../work.hpp"
-#include "elements.hpp"
+#include "sums.hpp"
 
 namespace twinvec::detail::cpu::TWINVEC_SIMD {
 
@@ -43,6 +43,20 @@ doubles add_in_turn(doubles& sum, doubles x) {
   } else {
     return std::exchange(sum, sum + pick<[](int) { return width - 1; }>(x, x)) + x;
   }
+}
+
+/// `nearest_sum`, for an exact sum of R. Rounding that twice is only wrong from a midpoint of two
+/// floats, which is far cheaper to look for than to mend without directed rounding.
+template <class R>
+vec<R, width> nearest_prefix(doubles high, doubles low) {
+  if constexpr (std::is_same_v<R, float> && !rounded_sums::is_directed) {
+    const doubles sum = high + low;
+    const words is_midpoint = bits_of(sum) << 35 == std::uint64_t{1} << 63;
+    if (lane_bits(is_midpoint & (low != 0)) == 0) [[likely]] {
+      return convert<float>(sum);
+    }
+  }
+  return nearest_sum<R>(high, low);
 }
 
 /// A block of a row. Each number is split over two grids, so its prefixes are two exact sums, plus
@@ -132,7 +146,8 @@ class block_scan {
           highs -= high_part;
           lows -= low_part;
         }
-        const auto outputs = nearest_sum<R>(highs, Margin ? lows + margin : lows);
+        const auto outputs =
+            Margin ? nearest_sum<R>(highs, lows + margin) : nearest_prefix<R>(highs, lows);
         if (Margin) differences |= bits_of(outputs) ^ bits_of(nearest_sum<R>(highs, lows - margin));
         read_ahead(at.y + i * at.y_stride);
         store_lanes(at.y + i * at.y_stride, at.y_stride, count, outputs);

@@ -54,17 +54,23 @@ digit_pairs cut_into(doubles x, words exponent) {
     const words below = position < 0 ? -position : 0;
     return cut<Window::digit_bits>(term.mantissa >> (below & 63), position + below);
   } else {
-    // A float has 24 bits, and a product 48; a subnormal factor leaves zeros below the window.
-    constexpr int spare = std::is_same_v<Window, float_window> ? 29 : 5;
+    // A product of floats has 48 bits; a subnormal factor leaves zeros below the window.
+    constexpr int spare = 5;
     const words dropped = position < -spare ? -position : spare;
-    const words mantissa = term.mantissa >> (dropped & 63);
-    if constexpr (std::is_same_v<Window, float_window>) {
-      const auto place = bits_of(position + dropped);
-      return {as<words>(place >> 4), as<words>(bits_of(mantissa) << (place & 15)), words{}};
-    } else {
-      return cut<Window::digit_bits>(mantissa, position + dropped);
-    }
+    return cut<Window::digit_bits>(term.mantissa >> (dropped & 63), position + dropped);
   }
+}
+
+/// A float is one digit: a whole number of its limb's unit, which is read off a double's low bits.
+template <>
+inline digit_pairs cut_into<float_window>(doubles x, words) {
+  static_assert(float_window::digit_bits == 16);
+  constexpr int least_normal_field = 1023 - 126;
+  const auto limb = bits_of(field_of(x, least_normal_field) - least_normal_field) >> 4;
+  const auto scale = as<doubles>((1023 - float_window::lowest_exponent - 16 * limb) << 52);
+  const auto shifter = splat<doubles>(0x1.8p52);
+  return {as<words>(limb), as<words>(bits_of(multiply_add(x, scale, shifter)) - bits_of(shifter)),
+          words{}};
 }
 
 /// Replaces the digits of a term that is zero or not finite with a 1 in the plane of its tally.
