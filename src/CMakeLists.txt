@@ -59,10 +59,11 @@ if(TWINVEC_WIDE_SIMD AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$"
   set(avx2_flags -mavx2 -mfma -mf16c -mbmi2)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
-# They rely on inlining, so no build type leaves them unoptimized. Only the maps leave it to the
-# compiler to vectorize them. Without errno, a square root is one instruction.
-set(sum_flags -O2 -fno-math-errno)
-set(map_flags -O3 -fno-math-errno)
+# Inlining keeps the sets' code apart, so only a Debug build of one set leaves them unoptimized. The
+# maps alone need the compiler to vectorize them. Without errno, a square root is one instruction.
+set(optimized "$<OR:$<BOOL:${simd_definitions}>,$<NOT:$<CONFIG:Debug>>>")
+set(sum_flags $<${optimized}:-O2> -fno-math-errno)
+set(map_flags $<${optimized}:-O3> -fno-math-errno)
 foreach(kind sum map)
   foreach(set IN LISTS instruction_sets)
     set(file ${CMAKE_CURRENT_BINARY_DIR}/loops/simd_${kind}_${set}.cpp)
