@@ -205,6 +205,9 @@ template <int Direction>
 doubles product_minus(doubles x, doubles y, doubles z) {
   return _mm512_fmsub_round_pd(x, y, z, Direction);
 }
+
+/// Keeps g++ 12 from loading `x` again for each instruction that overwrites it.
+inline void hold_in_register(doubles& x) { __asm__("" : "+v"(x)); }
 #endif
 
 template <class V>

@@ -27,6 +27,8 @@ struct rounded_sums {
   /// Adds what `high` loses as it takes x y. One fused step gives both the product's error and that
   /// half of TwoSum's.
   void add_loss(doubles& high, doubles x, doubles y) {
+    hold_in_register(x);
+    hold_in_register(y);
     const doubles sum = high + x * y;
     const doubles from_product = sum - high;
     const doubles lost = std::exchange(high, sum) - (sum - from_product);
